@@ -1,0 +1,108 @@
+package event
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Schema lists what a model can predict. Types and roles are sorted by name.
+type Schema struct {
+	Types []Type `json:"types"`
+}
+
+// Type is one event type, as the training data uses it.
+type Type struct {
+	Name string `json:"name"`
+	// Words is how the verbaliser says the type.
+	Words string   `json:"words"`
+	Roles []string `json:"roles"`
+	// EventRoles are the roles that another event may fill.
+	EventRoles []string `json:"eventRoles,omitempty"`
+	// Triggered and Triggerless say whether events of this type occur with and without a trigger.
+	Triggered   bool `json:"triggered"`
+	Triggerless bool `json:"triggerless"`
+}
+
+// InferSchema collects the types and roles that docs use.
+func InferSchema(docs []Document) Schema {
+	types := map[string]*Type{}
+	for _, doc := range docs {
+		for _, e := range doc.Events {
+			t := types[e.Type]
+			if t == nil {
+				t = &Type{Name: e.Type, Words: verbalise(e.Type), Roles: []string{}}
+				types[e.Type] = t
+			}
+			t.Triggered = t.Triggered || e.Trigger != nil
+			t.Triggerless = t.Triggerless || e.Trigger == nil
+			for _, a := range e.Arguments {
+				t.Roles = insertSorted(t.Roles, a.Role)
+				if a.Event != "" {
+					t.EventRoles = insertSorted(t.EventRoles, a.Role)
+				}
+			}
+		}
+	}
+	var schema Schema
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		schema.Types = append(schema.Types, *types[name])
+	}
+	return schema
+}
+
+// Index is the position of the named type, or -1.
+func (s Schema) Index(name string) int {
+	return slices.IndexFunc(s.Types, func(t Type) bool { return t.Name == name })
+}
+
+// Roles lists every role of every type once, sorted.
+func (s Schema) Roles() []string {
+	var roles []string
+	for _, t := range s.Types {
+		for _, role := range t.Roles {
+			roles = insertSorted(roles, role)
+		}
+	}
+	return roles
+}
+
+// MaxRoles is the largest number of roles that one type has.
+func (s Schema) MaxRoles() int {
+	most := 0
+	for _, t := range s.Types {
+		most = max(most, len(t.Roles))
+	}
+	return most
+}
+
+// HasTriggers reports whether any type occurs with a trigger.
+func (s Schema) HasTriggers() bool {
+	return slices.ContainsFunc(s.Types, func(t Type) bool { return t.Triggered })
+}
+
+func insertSorted(list []string, item string) []string {
+	at, found := slices.BinarySearch(list, item)
+	if found {
+		return list
+	}
+	return slices.Insert(list, at, item)
+}
+
+// verbalise turns a label such as "Gene_expression" or "HospitalVisit" into plain words.
+func verbalise(name string) string {
+	var words strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsPunct(r) {
+			r = ' '
+		}
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.Join(strings.Fields(words.String()), " ")
+}

@@ -1,0 +1,43 @@
+// Package report holds what training records and what an experiment's report says. It needs no cgo.
+package report
+
+import "eventsmith.dev/eventsmith/trainer/candidate"
+
+// Progress is where a training stands.
+type Progress struct {
+	Epoch  int `json:"epoch"` // from 1
+	Epochs int `json:"epochs"`
+	Step   int `json:"step"` // optimiser steps done
+	Steps  int `json:"steps"`
+	// Loss is the mean over the latest steps.
+	Loss float64 `json:"loss"`
+	// Dev is the latest dev score, 0 to 100; nil until the first epoch ends.
+	Dev         *float64 `json:"dev,omitempty"`
+	SecondsLeft float64  `json:"secondsLeft"`
+}
+
+// Epoch is one point of a learning curve.
+type Epoch struct {
+	Loss float64 `json:"loss"`
+	Dev  float64 `json:"dev"`
+}
+
+// Training says how a model was really trained.
+type Training struct {
+	// Encoder is a hub id or path, "scratch", or a description of a model's own embeddings.
+	Encoder string `json:"encoder"`
+	// Architecture is the encoder's: "bert", "ernie", "conv-bilstm" or "embeddings".
+	Architecture string `json:"architecture"`
+	Device       string `json:"device"`
+	Precision    string `json:"precision"`
+	Threads      int    `json:"threads"`
+	Parameters   int    `json:"parameters"`
+	// Metric is the dev score that chose BestEpoch, which counts from 1.
+	Metric     string               `json:"metric"`
+	BestEpoch  int                  `json:"bestEpoch"`
+	Epochs     []Epoch              `json:"epochs"`
+	Thresholds candidate.Thresholds `json:"thresholds"`
+	Seconds    float64              `json:"seconds"`
+	// Resumes counts the times that training went on from a checkpoint.
+	Resumes int `json:"resumes"`
+}

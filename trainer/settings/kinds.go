@@ -1,0 +1,52 @@
+// Package settings names the model kinds and resolves how each is trained. It needs no cgo, so the
+// operator and the plan share it with the trainer.
+package settings
+
+import "slices"
+
+// Scratch names the small encoder that is trained from nothing.
+const Scratch = "scratch"
+
+// Task is what a kind of model predicts, and so which level of the fusion it feeds.
+type Task string
+
+// The tasks.
+const (
+	// Joint models find whole events.
+	Joint Task = "joint"
+	// Classifier models find event types only.
+	Classifier Task = "classifier"
+	// Tagger models find triggers and arguments, given a type.
+	Tagger Task = "tagger"
+)
+
+// Kind describes one architecture.
+type Kind struct {
+	Name string
+	Task Task
+	// UsesEncoder is false for models that learn their own embeddings and ignore `encoder`.
+	UsesEncoder bool
+	// Revision rises whenever the same settings would train a different model, so that cached
+	// results are not reused.
+	Revision int
+}
+
+// Kinds lists every architecture, in the order of the report.
+var Kinds = []Kind{
+	{Name: "odee", Task: Joint, UsesEncoder: true, Revision: 1},
+	{Name: "rnn-attention", Task: Classifier, Revision: 1},
+	{Name: "bert-rcnn", Task: Classifier, UsesEncoder: true, Revision: 1},
+	{Name: "ernie-dpcnn", Task: Classifier, UsesEncoder: true, Revision: 1},
+	{Name: "bert-bilstm-crf", Task: Tagger, UsesEncoder: true, Revision: 1},
+	{Name: "idcnn", Task: Tagger, Revision: 1},
+	{Name: "bert-globalpointer", Task: Tagger, UsesEncoder: true, Revision: 1},
+}
+
+// KindNamed looks a kind up.
+func KindNamed(name string) (Kind, bool) {
+	at := slices.IndexFunc(Kinds, func(k Kind) bool { return k.Name == name })
+	if at < 0 {
+		return Kind{}, false
+	}
+	return Kinds[at], true
+}

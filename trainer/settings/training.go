@@ -1,0 +1,62 @@
+package settings
+
+import "cmp"
+
+// Devices, precisions and recipes. Auto picks by what the hardware has.
+const (
+	Auto = "auto"
+	CPU  = "cpu"
+	CUDA = "cuda"
+
+	FP32 = "fp32"
+	BF16 = "bf16"
+
+	DefaultRecipe = "default"
+	PrintedRecipe = "printed"
+)
+
+// Training says how one model is trained. Start from Defaults.
+type Training struct {
+	// Epochs is the most passes over the training data; 0 picks it from the data's size.
+	Epochs    int `json:"epochs"`
+	BatchSize int `json:"batchSize"`
+	// EncoderRate applies to pretrained weights and HeadRate to all others.
+	EncoderRate float64 `json:"encoderRate"`
+	HeadRate    float64 `json:"headRate"`
+	// Warmup is the share of all steps over which the rates rise; they then fall linearly.
+	Warmup      float64 `json:"warmup"`
+	WeightDecay float64 `json:"weightDecay"`
+	// ClipNorm caps the norm of all gradients together; 0 turns clipping off.
+	ClipNorm float64 `json:"clipNorm"`
+	Dropout  float64 `json:"dropout"`
+	// Patience is how many epochs without a better dev score end training; 0 never stops early.
+	Patience int `json:"patience"`
+	// WindowTokens is the most tokens of text that a model sees at once, context included.
+	WindowTokens int `json:"windowTokens"`
+	// Device is Auto, CPU or CUDA, and Precision is Auto, FP32 or BF16.
+	Device    string `json:"device"`
+	Precision string `json:"precision"`
+	// Recipe is DefaultRecipe or, for ODEE only, PrintedRecipe.
+	Recipe string `json:"recipe"`
+	// Metric names the dev score that picks the best epoch; empty means the task's usual one.
+	Metric string `json:"metric,omitempty"`
+}
+
+// Pretrained reports whether a model of this kind starts from the named encoder's weights.
+func (k Kind) Pretrained(encoder string) bool { return k.UsesEncoder && encoder != Scratch }
+
+// Defaults gives the settings of a kind of model on an encoder; an empty recipe is the default one.
+func Defaults(kind Kind, encoder, recipe string) Training {
+	t := Training{
+		BatchSize: 16, EncoderRate: 3e-5, HeadRate: 3e-3, Warmup: 0.06, WeightDecay: 0.01, ClipNorm: 5,
+		Dropout: 0.2, Patience: 4, WindowTokens: 256,
+		Device: Auto, Precision: Auto, Recipe: cmp.Or(recipe, DefaultRecipe),
+	}
+	if kind.Pretrained(encoder) {
+		t.BatchSize, t.HeadRate, t.Dropout, t.ClipNorm = 8, 5e-4, 0.1, 1
+		if t.Recipe == PrintedRecipe {
+			t.HeadRate, t.Warmup, t.WeightDecay, t.ClipNorm = t.EncoderRate, 0, 0, 0
+		}
+	}
+	return t
+}

@@ -1,0 +1,148 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/minio/minio-go/v7/pkg/s3utils"
+)
+
+const s3Scheme = "s3://"
+
+// bucket is a store on S3.
+type bucket struct {
+	client *minio.Client
+	name   string
+	prefix string // empty, or ends in a slash
+}
+
+func openBucket(location string) (Store, error) {
+	name, prefix, _ := strings.Cut(strings.TrimPrefix(location, s3Scheme), "/")
+	err := s3utils.CheckValidBucketName(name)
+	if prefix = strings.Trim(prefix, "/"); prefix != "" {
+		err = errors.Join(err, checkName(prefix))
+		prefix += "/"
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; write s3://bucket/prefix", location, err)
+	}
+	endpoint, err := url.Parse(cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com"))
+	if err != nil || endpoint.Host == "" || strings.Trim(endpoint.Path, "/") != "" ||
+		(endpoint.Scheme != "http" && endpoint.Scheme != "https") {
+		return nil, fmt.Errorf("%s: AWS_ENDPOINT_URL must look like https://host or http://host:9000", location)
+	}
+	client, err := minio.New(endpoint.Host, &minio.Options{
+		Secure: endpoint.Scheme == "https",
+		Region: cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
+		Creds: credentials.NewChainCredentials([]credentials.Provider{
+			&credentials.EnvAWS{},
+			&credentials.FileAWSCredentials{},
+			&credentials.IAM{Client: &http.Client{Timeout: 10 * time.Second}},
+		}),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", location, err)
+	}
+	return bucket{client: client, name: name, prefix: prefix}, nil
+}
+
+func (b bucket) String() string { return s3Scheme + path.Join(b.name, b.prefix) }
+
+func (b bucket) Put(ctx context.Context, name, localFile string) error {
+	if err := checkName(name); err != nil {
+		return err
+	}
+	// From a file, minio-go knows the size and can seek, so it neither buffers parts nor skips retries.
+	_, err := b.client.FPutObject(ctx, b.name, b.prefix+name, localFile, minio.PutObjectOptions{})
+	return b.explain(name, err)
+}
+
+func (b bucket) Create(ctx context.Context, name string, data []byte) error {
+	if err := checkName(name); err != nil {
+		return err
+	}
+	options := minio.PutObjectOptions{DisableMultipart: true} // the condition holds for single PUTs only
+	options.SetMatchETagExcept("*")
+	for try := 1; ; try++ {
+		_, err := b.client.PutObject(ctx, b.name, b.prefix+name, bytes.NewReader(data), int64(len(data)), options)
+		// AWS answers so while another write of the name is under way, which may yet fail.
+		if minio.ToErrorResponse(err).Code != "ConditionalRequestConflict" || try == 10 {
+			return b.explain(name, err)
+		}
+		time.Sleep(time.Duration(try) * 20 * time.Millisecond)
+	}
+}
+
+func (b bucket) Get(ctx context.Context, name string) (io.ReadCloser, error) {
+	if err := checkName(name); err != nil {
+		return nil, err
+	}
+	// Core asks at once; Client.GetObject would report a missing object only on the first Read.
+	body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.prefix+name, minio.GetObjectOptions{})
+	return body, b.explain(name, err)
+}
+
+func (b bucket) List(ctx context.Context, below string) ([]Object, error) {
+	if below != "" {
+		below = strings.TrimSuffix(below, "/")
+		if err := checkName(below); err != nil {
+			return nil, err
+		}
+		below += "/"
+	}
+	var objects []Object
+	for item := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.prefix + below, Recursive: true}) {
+		if item.Err != nil {
+			return nil, b.explain(below, item.Err)
+		}
+		if !strings.HasSuffix(item.Key, "/") { // consoles make such objects to show empty folders
+			objects = append(objects, Object{Name: strings.TrimPrefix(item.Key, b.prefix), Size: item.Size, Modified: item.LastModified})
+		}
+	}
+	// A cancelled listing ends without an error item.
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(objects, sortedByName)
+	return objects, nil
+}
+
+func (b bucket) Delete(ctx context.Context, name string) error {
+	if err := checkName(name); err != nil {
+		return err
+	}
+	return b.explain(name, b.client.RemoveObject(ctx, b.name, b.prefix+name, minio.RemoveObjectOptions{}))
+}
+
+// explain names the object, and turns S3's codes into the errors of io/fs or into advice.
+func (b bucket) explain(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	switch minio.ToErrorResponse(err).Code {
+	case minio.NoSuchKey:
+		err = fs.ErrNotExist
+	case minio.PreconditionFailed:
+		err = fs.ErrExist
+	case minio.NoSuchBucket:
+		err = fmt.Errorf("%s has no bucket %q; create it, or check AWS_ENDPOINT_URL", b.client.EndpointURL().Host, b.name)
+	case minio.AccessDenied, minio.InvalidAccessKeyID, minio.SignatureDoesNotMatch:
+		err = fmt.Errorf("%w (%s); check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and the bucket's policy",
+			fs.ErrPermission, strings.TrimSuffix(err.Error(), "."))
+	}
+	return fmt.Errorf("%s/%s: %w", b, name, err)
+}

@@ -1,0 +1,72 @@
+// Package store keeps the results of steps in a folder or an S3 bucket.
+//
+// A result is a folder of files under a key. Each attempt at it uploads under a prefix of its own and
+// then creates the key's manifest, unless another attempt already has:
+//
+//	KEY/_manifest.json       names, sizes and checksums; the result exists once this does
+//	KEY/_files/ATTEMPT/NAME  the files
+//
+// So readers never see half a result, and attempts that race all go on with the same one.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+	"time"
+)
+
+// Store holds objects under slash-separated names, relative to its root. An object appears whole or not
+// at all. Methods are safe to call from several goroutines and processes.
+type Store interface {
+	// Put stores a local file, replacing any object of that name. The store may share the file's disk
+	// blocks, so the caller may delete the file afterwards but not change it.
+	Put(ctx context.Context, name, localFile string) error
+	// Create stores a small object, or returns fs.ErrExist if the name is taken.
+	Create(ctx context.Context, name string, data []byte) error
+	// Get opens an object, or returns fs.ErrNotExist.
+	Get(ctx context.Context, name string) (io.ReadCloser, error)
+	// List gives all objects at any depth below a folder ("" is the root), sorted by name.
+	List(ctx context.Context, folder string) ([]Object, error)
+	// Delete removes an object, if it is there.
+	Delete(ctx context.Context, name string) error
+	// String gives a location that Open accepts from any working directory.
+	String() string
+}
+
+// Object is one entry of a listing.
+type Object struct {
+	Name     string
+	Size     int64
+	Modified time.Time
+}
+
+// Open gives the store at a folder, which is made on the first write, or at s3://bucket/prefix.
+//
+// S3 is configured like AWS's own tools: AWS_ENDPOINT_URL_S3 or AWS_ENDPOINT_URL, AWS_REGION or
+// AWS_DEFAULT_REGION, and credentials from AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, else the shared
+// credentials file, else the workload's identity.
+func Open(location string) (Store, error) {
+	switch {
+	case location == "":
+		return nil, errors.New("no store is named; give a folder or s3://bucket/prefix")
+	case strings.HasPrefix(location, s3Scheme):
+		return openBucket(location)
+	case strings.Contains(location, "://"):
+		return nil, fmt.Errorf("store %q: give a folder or s3://bucket/prefix", location)
+	}
+	return openFolder(location)
+}
+
+// checkName keeps names below the root. Backslashes would be separators on Windows.
+func checkName(name string) error {
+	if name == "." || !fs.ValidPath(name) || strings.Contains(name, `\`) {
+		return fmt.Errorf("%q is not a path inside the store", name)
+	}
+	return nil
+}
+
+func sortedByName(a, b Object) int { return strings.Compare(a.Name, b.Name) }

@@ -1,0 +1,171 @@
+package candidate
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strconv"
+
+	"eventsmith.dev/eventsmith/trainer/event"
+)
+
+// Documents gives the ids and texts of docs with the events of sets, which holds one set for each.
+func Documents(docs []event.Document, sets []Set, schema event.Schema, t Thresholds) []event.Document {
+	predicted := make([]event.Document, len(docs))
+	for i, doc := range docs {
+		predicted[i] = event.Document{ID: doc.ID, Text: doc.Text, Events: sets[i].Events(doc.Text, schema, t)}
+	}
+	return predicted
+}
+
+// Events turns the candidates that reach their thresholds into events, numbered in text order.
+// The result is never nil.
+//
+// A trigger is an event even without arguments, and an argument needs its trigger. Events without a
+// trigger merge into one for each type. A type that has no other event gives one that holds only the type.
+func (s Set) Events(text string, schema event.Schema, t Thresholds) []event.Event {
+	runes := []rune(text)
+	events := s.Clean(schema, len(runes)).decode(schema, t)
+	slices.SortStableFunc(events, func(a, b event.Event) int { return position(a).Compare(position(b)) })
+	for i := range events {
+		e := &events[i]
+		e.ID = "E" + strconv.Itoa(i+1)
+		if e.Trigger != nil {
+			e.Trigger.Text = string(runes[e.Trigger.Start:e.Trigger.End])
+		}
+		for j := range e.Arguments {
+			a := &e.Arguments[j]
+			a.Text = string(runes[a.Start:a.End])
+		}
+	}
+	nest(events, schema)
+	return events
+}
+
+// position is where an event stands in the text: at its trigger, or else at its first argument.
+func position(e event.Event) event.Span {
+	if e.Trigger == nil && len(e.Arguments) > 0 {
+		return e.Arguments[0].Span
+	}
+	return e.TriggerSpan()
+}
+
+// decode gives the events of a clean set with all that the scorer reads: no ids, texts or nesting.
+func (s Set) decode(schema event.Schema, t Thresholds) []event.Event {
+	var triggers []Trigger
+	for _, c := range s.Triggers {
+		if c.P >= t.Trigger {
+			triggers = append(triggers, c)
+		}
+	}
+	arguments := s.attach(schema, triggers, t.Argument)
+
+	events := make([]event.Event, 0, len(triggers))
+	for _, trigger := range triggers {
+		own := argumentsOf(arguments, trigger.Type, trigger.Span)
+		for _, group := range split(own, s.LinksOf(trigger.Type, trigger.Span), t.Link) {
+			e := newEvent(schema.Types[trigger.Type], group, trigger.P)
+			e.Trigger = &event.Mention{Span: trigger.Span}
+			events = append(events, e)
+		}
+	}
+	for index, typ := range schema.Types {
+		proposed := run(s.Types, func(c Type) int { return c.Type - index })
+		var p float32
+		for _, c := range proposed {
+			p = max(p, c.P)
+		}
+		own := argumentsOf(arguments, index, event.Span{})
+		bare := len(proposed) > 0 && p >= t.Type && len(triggersOf(triggers, index)) == 0
+		if len(own) == 0 && !bare {
+			continue
+		}
+		for _, a := range own {
+			p = max(p, a.P)
+		}
+		events = append(events, newEvent(typ, own, p))
+	}
+	return events
+}
+
+// attach gives the arguments that reach the threshold, sorted, with a tagger's given to their events.
+func (s Set) attach(schema event.Schema, triggers []Trigger, threshold float32) []Argument {
+	var arguments []Argument
+	moved := false
+	for _, a := range s.Arguments {
+		if a.P < threshold {
+			continue
+		}
+		if !a.Core.Empty() {
+			trigger, found := a.Nearest(triggers)
+			if !found && !schema.Types[a.Type].Triggerless {
+				continue
+			}
+			a.Trigger, a.Core, moved = trigger.Span, event.Span{}, true
+		}
+		arguments = append(arguments, a)
+	}
+	if !moved {
+		return arguments
+	}
+	return distinct(arguments, func(a Argument) (float32, bool) { return a.P, true }, compareArguments)
+}
+
+// Owners gives the triggers that a tagger's argument may belong to: those of its type that start in
+// its core. triggers must be sorted as Clean sorts them.
+func (a Argument) Owners(triggers []Trigger) []Trigger {
+	return run(triggersOf(triggers, a.Type), func(t Trigger) int {
+		switch {
+		case t.Span.Start < a.Core.Start:
+			return -1
+		case t.Span.Start >= a.Core.End:
+			return 1
+		}
+		return 0
+	})
+}
+
+// Nearest picks the closest of the argument's Owners, and of two as close the more probable. A
+// trigger with the argument's own span comes last, since it is far more often the nested event.
+func (a Argument) Nearest(triggers []Trigger) (nearest Trigger, found bool) {
+	owners := a.Owners(triggers)
+	if len(owners) == 0 {
+		return Trigger{}, false
+	}
+	return slices.MinFunc(owners, func(x, y Trigger) int {
+		switch a.Span {
+		case x.Span:
+			return 1
+		case y.Span:
+			return -1
+		}
+		return cmp.Or(x.Span.Gap(a.Span)-y.Span.Gap(a.Span), cmp.Compare(y.P, x.P))
+	}), true
+}
+
+// LinksOf gives a clean set's links between the arguments of one type and trigger.
+func (s Set) LinksOf(typ int, trigger event.Span) []Link {
+	return run(s.Links, func(l Link) int { return cmp.Or(l.Type-typ, l.Trigger.Compare(trigger)) })
+}
+
+func triggersOf(triggers []Trigger, typ int) []Trigger {
+	return run(triggers, func(t Trigger) int { return t.Type - typ })
+}
+
+func argumentsOf(arguments []Argument, typ int, trigger event.Span) []Argument {
+	return run(arguments, func(a Argument) int { return cmp.Or(a.Type-typ, a.Trigger.Compare(trigger)) })
+}
+
+// run is the stretch of a sorted list where side is 0; side is negative before it and positive after.
+func run[T any](sorted []T, side func(T) int) []T {
+	rest := sorted[sort.Search(len(sorted), func(i int) bool { return side(sorted[i]) >= 0 }):]
+	return rest[:sort.Search(len(rest), func(i int) bool { return side(rest[i]) > 0 })]
+}
+
+func newEvent(typ event.Type, arguments []Argument, p float32) event.Event {
+	e := event.Event{Type: typ.Name, Arguments: make([]event.Argument, len(arguments)), Confidence: p}
+	for i, a := range arguments {
+		e.Arguments[i] = event.Argument{Role: typ.Roles[a.Role], Mention: event.Mention{Span: a.Span}, Confidence: a.P}
+	}
+	return e
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -78,7 +79,8 @@ func readVocabulary(path string) ([]string, error) {
 	}
 	tokens := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
 	for i, token := range tokens {
-		tokens[i] = strings.TrimSuffix(token, "\r")
+		// Baidu's own ERNIE vocabularies repeat the id after a tab.
+		tokens[i] = strings.TrimSuffix(strings.TrimSuffix(token, "\r"), "\t"+strconv.Itoa(i))
 	}
 	for _, special := range []string{clsToken, sepToken, unkToken} {
 		if !slices.Contains(tokens, special) {

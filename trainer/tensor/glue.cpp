@@ -1,0 +1,75 @@
+#include "glue.h"
+
+#include <ATen/ATen.h>
+#include <malloc.h>
+
+namespace {
+
+at::Tensor &of(void *handle) { return *static_cast<at::Tensor *>(handle); }
+
+std::vector<at::Tensor> of(void **handles, int n) {
+  std::vector<at::Tensor> list;
+  list.reserve(n);
+  for (int i = 0; i < n; i++) list.push_back(of(handles[i]));
+  return list;
+}
+
+template <class Call> char *guarded(Call call) {
+  try {
+    call();
+    return nullptr;
+  } catch (const std::exception &e) {
+    return strdup(e.what());
+  }
+}
+
+} // namespace
+
+void es_start() {
+  // Tensors of the same sizes come and go in every step. Keeping freed memory in the process saves
+  // the kernel from mapping and zeroing it again.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  // Only the main arena can grow by more than 64 MiB at once without mmap.
+  mallopt(M_ARENA_MAX, 1);
+  // Confident logits give denormal gradients, which are many times slower to compute with.
+  at::globalContext().setFlushDenormal(true);
+  // cuDNN would otherwise run fp32 LSTMs with a 10-bit mantissa.
+  at::globalContext().setAllowTF32CuDNN(false);
+}
+
+char *es_norm(void **out, void **tensors, int n) {
+  return guarded([&] {
+    *out = new at::Tensor(at::stack(at::_foreach_norm(of(tensors, n), 2, at::kFloat)).norm());
+  });
+}
+
+char *es_adamw(void **masters, void **values, void **grads, void **means, void **squares, int n,
+               void *step, void *divisor, double rate, double decay) {
+  return guarded([&] {
+    // The fused kernel wants fp32 gradients, and silently misreads those that are not contiguous.
+    std::vector<at::Tensor> dense = of(grads, n), copies, originals, rounded, exact;
+    for (int i = 0; i < n; i++) {
+      if (dense[i].scalar_type() != at::kFloat || !dense[i].is_contiguous()) {
+        originals.push_back(dense[i]);
+        copies.push_back(dense[i] = at::empty_like(of(masters[i])));
+      }
+      if (values[i] != masters[i]) {
+        rounded.push_back(of(values[i]));
+        exact.push_back(of(masters[i]));
+      }
+    }
+    if (!copies.empty()) at::_foreach_copy_(copies, originals);
+    at::_fused_adamw_(of(masters, n), dense, of(means, n), of(squares, n), {},
+                      std::vector<at::Tensor>(n, of(step)), rate, 0.9, 0.999, decay, 1e-8, false,
+                      false, of(divisor));
+    if (!rounded.empty()) at::_foreach_copy_(rounded, exact);
+  });
+}
+
+char *es_varlen_attention(void **out, void *q, void *k, void *v, void *offsets, int64_t longest) {
+  return guarded([&] {
+    *out = new at::Tensor(std::get<0>(at::_flash_attention_forward(
+        of(q), of(k), of(v), of(offsets), of(offsets), longest, longest, 0.0, false, false)));
+  });
+}

@@ -1,0 +1,17 @@
+// The few libtorch calls that gotch lacks. Tensors are gotch's handles. A function that returns
+// char * gives NULL on success, else a message that the caller frees.
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void es_start(void);
+char *es_norm(void **out, void **tensors, int n);
+char *es_adamw(void **masters, void **values, void **grads, void **means, void **squares, int n,
+               void *step, void *divisor, double rate, double decay);
+char *es_varlen_attention(void **out, void *q, void *k, void *v, void *offsets, int64_t longest);
+
+#ifdef __cplusplus
+}
+#endif

@@ -110,7 +110,9 @@ func (b bucket) List(ctx context.Context, below string) ([]Object, error) {
 			return nil, b.explain(below, item.Err)
 		}
 		if !strings.HasSuffix(item.Key, "/") { // consoles make such objects to show empty folders
-			objects = append(objects, Object{Name: strings.TrimPrefix(item.Key, b.prefix), Size: item.Size, Modified: item.LastModified})
+			objects = append(objects, Object{
+				Name: strings.TrimPrefix(item.Key, b.prefix), Size: item.Size, Modified: item.LastModified, ETag: item.ETag,
+			})
 		}
 	}
 	// A cancelled listing ends without an error item.

@@ -42,6 +42,8 @@ type Object struct {
 	Name     string
 	Size     int64
 	Modified time.Time
+	// ETag changes with the content. A folder store has none.
+	ETag string
 }
 
 // Open gives the store at a folder, which is made on the first write, or at s3://bucket/prefix.

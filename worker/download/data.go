@@ -1,0 +1,146 @@
+// Package download brings files from https:// and s3:// to the local disk.
+package download
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"eventsmith.dev/eventsmith/experiment/store"
+)
+
+// Progress hears how many bytes of a file have arrived, about once a megabyte and at the end. The total
+// is -1 while it is unknown. A nil Progress is allowed.
+type Progress func(file string, done, total int64)
+
+// Data gives a local path for a data location. A local path is given back as it is. An https:// file, an
+// s3:// object or all below an s3:// prefix is downloaded afresh, under its own name, into a new folder
+// inside dir. An error leaves nothing there.
+func Data(ctx context.Context, location, dir string, progress Progress) (string, error) {
+	var fetch func(context.Context, string, string, Progress) (string, error)
+	switch scheme, _, remote := strings.Cut(location, "://"); {
+	case !remote:
+		_, err := os.Stat(location)
+		if errors.Is(err, fs.ErrNotExist) {
+			return "", fmt.Errorf("%s: %w; check the path", location, fs.ErrNotExist)
+		}
+		return location, err
+	case scheme == "s3":
+		fetch = fromS3
+	case scheme == "https" || scheme == "http":
+		fetch = fromWeb
+	default:
+		return "", fmt.Errorf("%s: cannot read from %s://; use a path, https:// or s3://", Redact(location), scheme)
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	own, err := os.MkdirTemp(dir, "download-")
+	if err != nil {
+		return "", err
+	}
+	local, err := fetch(ctx, location, own, progress)
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(own))
+	}
+	return local, nil
+}
+
+func fromWeb(ctx context.Context, location, dir string, progress Progress) (string, error) {
+	address, err := url.Parse(location)
+	if err != nil || address.Host == "" {
+		return "", fmt.Errorf("%s is not a URL", Redact(location))
+	}
+	target := localName(dir, address.Path)
+	return target, Get(ctx, location, "", target, progress)
+}
+
+func fromS3(ctx context.Context, location, dir string, progress Progress) (string, error) {
+	bucketName, name, _ := strings.Cut(strings.TrimPrefix(location, "s3://"), "/")
+	bucket, err := store.Open("s3://" + bucketName)
+	if err != nil {
+		return "", err
+	}
+	target := localName(dir, name)
+	// The object is tried first, because the right to read it need not come with the right to list.
+	if name != "" && !strings.HasSuffix(name, "/") {
+		err := Object(ctx, bucket, store.Object{Name: name, Size: -1}, target, progress)
+		if !errors.Is(err, fs.ErrNotExist) {
+			return target, err
+		}
+		name += "/"
+	}
+	objects, err := bucket.List(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	if len(objects) == 0 {
+		return "", fmt.Errorf("%s: %w, as an object or as a prefix; check the name", location, fs.ErrNotExist)
+	}
+	for _, object := range objects {
+		below, err := filepath.Localize(strings.TrimPrefix(object.Name, name))
+		if err != nil {
+			return "", fmt.Errorf("%s: %q cannot be a file's name here; rename the object", location, object.Name)
+		}
+		if err := Object(ctx, bucket, object, filepath.Join(target, below), progress); err != nil {
+			return "", err
+		}
+	}
+	return target, nil
+}
+
+// localName keeps the last part of a remote path, which readers go by and errors show.
+func localName(dir, remote string) string {
+	name, err := filepath.Localize(path.Base(remote))
+	if err != nil || name == "." {
+		name = "data"
+	}
+	return filepath.Join(dir, name)
+}
+
+// Object saves an object of a store as a local file. An error leaves no file.
+func Object(ctx context.Context, s store.Store, object store.Object, target string, progress Progress) error {
+	body, err := s.Get(ctx, object.Name)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	if err := save(body, object.Size, target, progress); err != nil {
+		return fmt.Errorf("download %s/%s: %w", s, object.Name, err)
+	}
+	return nil
+}
+
+func save(body io.Reader, total int64, target string, progress Progress) error {
+	if progress == nil {
+		progress = func(string, int64, int64) {}
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return err
+	}
+	file, err := os.Create(target)
+	if err != nil {
+		return err
+	}
+	var done, n int64
+	for err == nil {
+		progress(filepath.Base(target), done, total)
+		n, err = io.CopyN(file, body, 1<<20)
+		done += n
+	}
+	if errors.Is(err, io.EOF) { // a body that breaks off gives io.ErrUnexpectedEOF
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(target))
+	}
+	progress(filepath.Base(target), done, done)
+	return nil
+}

@@ -1,0 +1,131 @@
+package download
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+// stallTimeout ends a request that has brought nothing for this long.
+const stallTimeout = time.Minute
+
+var errStalled = errors.New("the server sent nothing for a minute")
+
+// StatusError is an answer of 400 or above.
+type StatusError struct {
+	URL    string // redacted
+	Code   int
+	Header http.Header
+}
+
+func (e *StatusError) Error() string {
+	return fmt.Sprintf("%s answered %d %s", e.URL, e.Code, http.StatusText(e.Code))
+}
+
+// Temporary reports whether asking again later may help.
+func (e *StatusError) Temporary() bool { return e.Code >= 500 || e.Code == http.StatusTooManyRequests }
+
+var secrets = regexp.MustCompile(`(://)[^/?#]*@|[?#].*`)
+
+// Redact takes from a URL the parts that can hold credentials: user, query and fragment.
+func Redact(location string) string { return secrets.ReplaceAllString(location, "$1") }
+
+// Get saves a URL as a local file. A bearer token, if given, goes to the URL's own host only. An error
+// leaves no file.
+func Get(ctx context.Context, location, token, target string, progress Progress) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	response, err := request(ctx, http.MethodGet, location, token)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return &StatusError{URL: Redact(location), Code: response.StatusCode, Header: response.Header}
+	}
+	stall := time.AfterFunc(stallTimeout, func() { cancel(errStalled) })
+	defer stall.Stop()
+	if err := save(watched{response.Body, stall}, response.ContentLength, target, progress); err != nil {
+		return fmt.Errorf("download %s: %w", Redact(location), err)
+	}
+	return nil
+}
+
+// Head gives the headers of the last answer from the URL's own host: it follows no redirect to another.
+func Head(ctx context.Context, location, token string) (http.Header, error) {
+	response, err := request(ctx, http.MethodHead, location, token)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= http.StatusBadRequest {
+		return nil, &StatusError{URL: Redact(location), Code: response.StatusCode, Header: response.Header}
+	}
+	return response.Header, nil
+}
+
+// transport is shared so that connections are, and takes proxies from the environment.
+var transport = func() *http.Transport {
+	t := http.DefaultTransport.(*http.Transport).Clone()
+	t.ResponseHeaderTimeout = stallTimeout
+	t.DisableCompression = true // sizes and checksums are of the file itself
+	return t
+}()
+
+func request(ctx context.Context, method, location, token string) (*http.Response, error) {
+	client := retryablehttp.Client{
+		HTTPClient: &http.Client{Transport: transport, CheckRedirect: checkRedirect},
+		RetryMax:   3, RetryWaitMin: 250 * time.Millisecond, RetryWaitMax: 4 * time.Second,
+		CheckRetry: retryablehttp.DefaultRetryPolicy, Backoff: retryablehttp.DefaultBackoff,
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}
+	var response *http.Response
+	req, err := retryablehttp.NewRequestWithContext(ctx, method, location, nil)
+	if err == nil {
+		req.Header.Set("User-Agent", "eventsmith")
+		if token != "" {
+			req.Header.Set("Authorization", "Bearer "+token)
+		}
+		response, err = client.Do(req)
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok { // whose text has the whole URL, perhaps a signed one
+		err = failure.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reach %s: %w", Redact(location), err)
+	}
+	return response, nil
+}
+
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	if len(via) >= 10 {
+		return errors.New("stopped after 10 redirects")
+	}
+	next.Header.Del("Referer") // it would repeat a signed URL
+	if first := via[0].URL; next.URL.Scheme == first.Scheme && next.URL.Host == first.Host {
+		return nil
+	}
+	if next.Method == http.MethodHead {
+		return http.ErrUseLastResponse
+	}
+	next.Header.Del("Authorization") // net/http would keep it for a subdomain or another port
+	return nil
+}
+
+// watched puts off a timer for as long as bytes keep coming.
+type watched struct {
+	body  io.Reader
+	stall *time.Timer
+}
+
+func (w watched) Read(p []byte) (int, error) {
+	w.stall.Reset(stallTimeout)
+	return w.body.Read(p)
+}

@@ -1,0 +1,45 @@
+# docs/install.md describes the targets and variables. hack/with.sh fetches what each one needs.
+PREFIX ?= $(HOME)/.local
+GPU_TESTS ?= ./trainer/train
+
+.PHONY: build demo test lint generate verify install gpu-bundle test-gpu
+
+build:
+	hack/with.sh native -- go build -o bin/ ./cmd/...
+
+demo: build
+	bin/eventsmith demo --out out/demo
+
+# One package at a time, since libtorch takes every core and slows badly when it has to share them.
+# Building first keeps the compiling parallel.
+test:
+	hack/with.sh native -- go build ./...
+	hack/with.sh native minio -- go test -p 1 -timeout 30m ./...
+
+lint:
+	hack/with.sh native golangci-lint -- golangci-lint run
+	hack/with.sh python-linters -- ruff check
+	hack/with.sh python-linters -- ruff format --check
+	hack/with.sh python-linters -- mypy
+
+generate:
+	hack/with.sh native -- go generate ./...
+
+verify:
+	hack/with.sh native -- hack/verify.sh
+
+# The libraries go under PREFIX too, so that clearing the cache leaves the installed program working.
+# Make leaves a ~ in PREFIX as it is, and so does a shell inside quotes.
+install: prefix = $(patsubst ~/%,$(HOME)/%,$(PREFIX))
+install:
+	EVENTSMITH_CACHE="$(prefix)/lib/eventsmith" hack/with.sh native -- go build -o "$(prefix)/bin/" ./cmd/...
+
+gpu-bundle:
+	hack/gpu/bundle.sh $(GPU_TESTS)
+
+# Builds nothing: the machine with the GPU may have no Go. Tests expect to start in their package's folder.
+test-gpu:
+	@test -x bin/gpu/run || { echo "eventsmith: bin/gpu is missing: run 'make gpu-bundle' first" >&2; exit 1; }
+	set -e; for package in $(GPU_TESTS); do \
+		(cd $$package && EVENTSMITH_REQUIRE_CUDA=1 "$(CURDIR)/bin/gpu/run" $$(basename $$package).test -test.run CUDA -test.v); \
+	done

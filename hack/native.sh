@@ -1,0 +1,73 @@
+# Sourced after lib.sh: chooses and fetches libtorch and LightGBM.
+# shellcheck shell=bash disable=SC2154
+
+# shellcheck source=hack/cgo.sh
+. "$hack/cgo.sh"
+
+# PyPI has only the CUDA build of PyTorch. Its CPU half needs two small NVIDIA libraries and no driver,
+# so dropping the other half saves fetching gigabytes of kernels.
+fill_wheel_cpu() {
+	from_pip "$1" --no-deps "torch==$libtorch_version"
+	from_pip "$1" "cuda-toolkit[cudart,cupti]==$cuda_toolkit_version"
+	rm -f "$1"/torch/lib/lib{torch_cuda*,c10_cuda}.so
+}
+
+fill_wheel_cuda() {
+	from_pip "$1" "torch==$libtorch_version"
+}
+
+# Prints the folder that holds lib_lightgbm.so.
+lightgbm_wheel() {
+	local dir
+	dir=$(cached "wheel-lightgbm-$lightgbm_version" from_pip --no-deps "lightgbm==$lightgbm_version")
+	echo "$dir/lightgbm/lib"
+}
+
+# Prints the folder that holds lib_lightgbm.so, for a libtorch that did not come with it.
+lightgbm_alone() {
+	local dir
+	if [[ -n $conda ]]; then
+		dir=$(cached "conda-lightgbm-$lightgbm_version" from_conda "liblightgbm=$lightgbm_version=cpu*")
+		echo "$dir/lib"
+	else
+		lightgbm_wheel
+	fi
+}
+
+libtorch_build() {
+	case ${LIBTORCH_BUILD:-} in
+	cpu | cuda) echo "$LIBTORCH_BUILD" ;;
+	"") if nvidia-smi -L &>/dev/null; then echo cuda; else echo cpu; fi ;;
+	*) die "LIBTORCH_BUILD is '$LIBTORCH_BUILD': set it to cpu or cuda, or leave it unset" ;;
+	esac
+}
+
+# Checked before gigabytes are fetched.
+need_toolchain() {
+	need c++ "install a C++20 compiler, for example with 'apt install g++'"
+	[[ "$cache${LIBTORCH:-}" != *[[:space:],:]* ]] ||
+		die "the linker takes no space, comma or colon in a path: change ${LIBTORCH:+LIBTORCH or }EVENTSMITH_CACHE (now $cache)"
+}
+
+use_native() {
+	local build torch lightgbm
+	[[ -z ${LIBTORCH:-} ]] || LIBTORCH=$(realpath -m "$LIBTORCH")
+	need_toolchain
+	build=$(libtorch_build)
+	if [[ -n ${LIBTORCH:-} ]]; then
+		torch=$LIBTORCH
+		[[ -e $torch/lib/libtorch_cpu.so && -d $torch/include/torch ]] ||
+			die "LIBTORCH=$torch lacks lib/libtorch_cpu.so or include/torch: name an unpacked libtorch or a wheel's torch folder"
+		lightgbm=$(lightgbm_alone)
+	elif [[ -n $conda ]]; then
+		# One environment for both, so that they share one OpenMP runtime.
+		torch=$(cached "conda-$build-libtorch-$libtorch_version-lightgbm-$lightgbm_version" from_conda \
+			"libtorch=$libtorch_version=$build*" "liblightgbm=$lightgbm_version=cpu*")
+		lightgbm=$torch/lib
+	else
+		# Both wheels ask for libgomp.so.1 by that name, so the loader gives them the same copy.
+		torch=$(cached "wheel-$build-torch-$libtorch_version" "fill_wheel_$build")/torch
+		lightgbm=$(lightgbm_wheel)
+	fi
+	export_cgo "$torch" "$lightgbm"
+}

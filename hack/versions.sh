@@ -1,0 +1,14 @@
+# Everything that the build fetches besides go.mod's modules. A cache folder's name holds these versions.
+# shellcheck shell=bash disable=SC2034
+libtorch_version=2.14.1
+# The CUDA toolkit that this libtorch's wheel requires.
+cuda_toolkit_version=13.0.3
+lightgbm_version=4.7.0
+# The PyTorch on the machine that "make gpu-bundle" builds for.
+gpu_torch_version=${GPU_TORCH:-2.11.0}
+
+minio_version=2025.01.20.14.49.07
+minio_module_version=v0.0.0-20260212201848-7aac2a2c5b7c
+golangci_lint_version=2.12.2
+ruff_version=0.17.8
+mypy_version=2.5.0

@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Runs a command with what it needs, fetched into the user cache on first use.
+#
+#   hack/with.sh native minio -- go test ./experiment/store
+#
+# native          libtorch, LightGBM and the cgo flags for them
+# minio           the MinIO server, on the PATH
+# golangci-lint   on the PATH
+# python-linters  ruff and mypy, on the PATH
+
+# shellcheck source=hack/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=hack/native.sh
+. "$hack/native.sh"
+
+# use_program NAME CONDA_PACKAGE CONDA_VERSION GO_PACKAGE GO_VERSION
+use_program() {
+	local dir
+	if [[ -n $conda ]]; then
+		dir=$(cached "$1-$3" from_conda "$2=$3")
+	else
+		dir=$(cached "$1-$5" from_go "$4@$5")
+	fi
+	PATH=$dir/bin:$PATH
+}
+
+use_python_linters() {
+	local python dir
+	need python3 "install Python and pip, for example with 'apt install python3-pip'"
+	# mypy is compiled for one version of Python.
+	python=$(python3 -c 'import sys; print(sys.implementation.cache_tag)')
+	dir=$(cached "ruff-$ruff_version-mypy-$mypy_version-$python" from_pip "ruff==$ruff_version" "mypy==$mypy_version")
+	PATH=$dir/bin:$PATH
+	export PYTHONPATH=$dir
+}
+
+usage="usage: hack/with.sh [native] [minio] [golangci-lint] [python-linters] -- COMMAND..."
+while [[ ${1:-} != -- ]]; do
+	case ${1:-} in
+	native) use_native ;;
+	minio) use_program minio minio-server "$minio_version" github.com/minio/minio "$minio_module_version" ;;
+	golangci-lint)
+		use_program golangci-lint golangci-lint "$golangci_lint_version" \
+			github.com/golangci/golangci-lint/v2/cmd/golangci-lint "v$golangci_lint_version"
+		;;
+	python-linters) use_python_linters ;;
+	*) die "$usage" ;;
+	esac
+	shift
+done
+shift
+(($#)) || die "$usage"
+exec "$@"

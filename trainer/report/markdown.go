@@ -1,0 +1,198 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"eventsmith.dev/eventsmith/trainer/score"
+)
+
+// Markdown gives report.md.
+func (r *Report) Markdown() string {
+	var p page
+	p.heading(1, "Experiment "+r.Experiment)
+	p.paragraph(r.verdict())
+	if warnings := r.warnings(); len(warnings) > 0 {
+		p.heading(2, "Warnings")
+		p.list(warnings)
+	}
+	r.writeScores(&p)
+	r.writeSeeds(&p)
+	r.writeTraining(&p)
+	r.writeFusion(&p)
+	r.writeData(&p)
+	return strings.TrimSuffix(p.String(), "\n")
+}
+
+var splits = []struct {
+	name   string
+	scores func(Run) score.Scores
+}{
+	{"dev", func(run Run) score.Scores { return run.Dev }},
+	{"test", func(run Run) score.Scores { return run.Test }},
+}
+
+// rows gives a row for each model, with the cells that its best run has.
+func (r *Report) rows(cells func(Model, Run) []string) [][]string {
+	rows := make([][]string, len(r.Models))
+	for i, m := range r.Models {
+		rows[i] = []string{m.label(), "failed"}
+		if run, ok := m.Best(); ok {
+			rows[i] = append(rows[i][:1], cells(m, run)...)
+		}
+	}
+	return rows
+}
+
+func (r *Report) writeScores(p *page) {
+	p.heading(2, "Scores")
+	notes := `Percentages, for each model's seed that is best on dev; test chooses nothing. A dash marks a score that does ` +
+		`not apply to the model or the gold, and "none" one for which the model predicted nothing.`
+	if r.hasFusion() {
+		notes += " † Dev scores are cross-fitted: each document is predicted by a fusion that was fitted without it."
+	}
+	p.paragraph(notes)
+	header := append([]string{"Model"}, score.Metrics...)
+	for _, split := range splits {
+		p.heading(3, "F1 on "+split.name)
+		p.table(1, header, r.rows(func(m Model, run Run) []string { return m.f1s(split.scores(run), score.Metrics) }))
+	}
+	for _, split := range splits {
+		p.heading(3, "Precision / recall on "+split.name)
+		p.table(1, header, r.rows(func(m Model, run Run) (cells []string) {
+			for _, metric := range score.Metrics {
+				cells = append(cells, m.cell(split.scores(run), metric, func(c score.Counts) string {
+					return percent(c.Precision()) + " / " + percent(c.Recall())
+				}))
+			}
+			return cells
+		}))
+	}
+	p.heading(3, "Detection errors")
+	p.paragraph("FAR / FRR / DCF: false acceptances, false rejections and their mean. Lower is better. A negative is a " +
+		"document and an event type, or a type and role, that the gold uses but not in that document.")
+	p.table(1, []string{"Model", "Types, dev", "Arguments, dev", "Types, test", "Arguments, test"},
+		r.rows(func(m Model, run Run) (cells []string) {
+			for _, split := range splits {
+				s := split.scores(run)
+				cells = append(cells,
+					m.cell(s, typeMetric, func(score.Counts) string { return errorRates(s.TypeDetection) }),
+					m.cell(s, "AC", func(score.Counts) string { return errorRates(s.ArgumentDetection) }))
+			}
+			return cells
+		}))
+}
+
+func errorRates(d score.Detection) string {
+	if d.Negatives == 0 {
+		return strings.Join([]string{dash, percent(d.FRR()), dash}, " / ")
+	}
+	return strings.Join([]string{percent(d.FAR()), percent(d.FRR()), percent(d.DCF())}, " / ")
+}
+
+func (r *Report) writeSeeds(p *page) {
+	if !slices.ContainsFunc(r.Models, func(m Model) bool { return len(m.Runs) > 1 }) {
+		return
+	}
+	var rows [][]string
+	for _, m := range r.Models {
+		for _, run := range m.Runs {
+			row := []string{m.label(), strconv.FormatInt(run.Seed, 10), "failed"}
+			if run.Failure == "" {
+				row = append(row[:2], metricName(m.Metric, run.Dev), m.overall(run.Dev), m.overall(run.Test))
+			}
+			if m.BestSeed != nil && run.Seed == *m.BestSeed {
+				row[1] += " (best)"
+			}
+			rows = append(rows, row)
+		}
+	}
+	p.heading(2, "Seeds")
+	p.table(3, []string{"Model", "Seed", "Score", "Dev", "Test"}, rows)
+}
+
+func (m Model) overall(s score.Scores) string {
+	return m.cell(s, typeMetric, func(score.Counts) string { return percent(m.score(s)) })
+}
+
+func (r *Report) writeTraining(p *page) {
+	var rows [][]string
+	for _, m := range r.Models {
+		if run, _ := m.Best(); run.Training != nil {
+			t := run.Training
+			rows = append(rows, []string{
+				m.Name, m.Kind, t.Encoder, t.Architecture, t.Device + ", " + t.Precision,
+				fmt.Sprintf("%.2fM", float64(t.Parameters)/1e6), fmt.Sprintf("%d of %d", t.BestEpoch, len(t.Epochs)),
+				time.Duration(t.Seconds * float64(time.Second)).Round(time.Second).String(), strconv.Itoa(t.Resumes),
+			})
+		}
+	}
+	if len(rows) > 0 {
+		p.heading(2, "Training")
+		p.table(5, []string{"Model", "Kind", "Encoder", "Architecture", "Device", "Parameters", "Best epoch", "Time", "Resumes"}, rows)
+	}
+}
+
+func (r *Report) writeFusion(p *page) {
+	for _, m := range r.Models {
+		run, _ := m.Best()
+		if run.Fusion == nil {
+			continue
+		}
+		f := run.Fusion
+		p.heading(2, "Fusion in "+m.Name)
+		p.paragraph(fmt.Sprintf("Members: %s. Cross-fitted on %d dev documents in %d folds.", strings.Join(f.Members, ", "), f.Documents, f.Folds))
+		var rows [][]string
+		for _, level := range f.Levels {
+			method := level.Method
+			if level.Method == Trees {
+				method = fmt.Sprintf("%d trees", level.Trees)
+			}
+			rows = append(rows, []string{
+				level.Name, method, level.Reason, leading(level.Weights), leading(level.Importances),
+				fmt.Sprintf("%d of %d", level.Positives, level.Rows),
+			})
+		}
+		p.table(5, []string{"Level", "Method", "Why", "Largest weights", "Largest gains", "Right candidates"}, rows)
+	}
+}
+
+// leading names the three columns with the largest shares.
+func leading(shares []Importance) string {
+	var parts []string
+	for _, s := range shares[:min(3, len(shares))] {
+		parts = append(parts, fmt.Sprintf("%s %.0f%%", s.Column, 100*s.Share))
+	}
+	return cmp.Or(strings.Join(parts, ", "), dash)
+}
+
+func (r *Report) writeData(p *page) {
+	if len(r.Data) == 0 {
+		return
+	}
+	var rows [][]string
+	header := []string{"Event type"}
+	events := map[string][]string{}
+	for i, split := range r.Data {
+		s := split.Summary
+		row := []string{split.Name}
+		for _, count := range []int{s.Documents, s.Events, s.Arguments, s.Overlapping.Count, s.Nested.Count, s.WithoutTrigger.Count} {
+			row = append(row, strconv.Itoa(count))
+		}
+		rows, header = append(rows, row), append(header, split.Name)
+		for _, t := range s.Types {
+			if events[t.Name] == nil {
+				events[t.Name] = append([]string{t.Name}, slices.Repeat([]string{"0"}, len(r.Data))...)
+			}
+			events[t.Name][i+1] = strconv.Itoa(t.Events)
+		}
+	}
+	p.heading(2, "Data")
+	p.table(1, []string{"Split", "Documents", "Events", "Arguments", "Overlapping events", "Nested events", "Events without a trigger"}, rows)
+	p.table(1, header, slices.SortedFunc(maps.Values(events), slices.Compare))
+}

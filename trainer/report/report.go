@@ -1,0 +1,207 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/score"
+	"eventsmith.dev/eventsmith/trainer/settings"
+)
+
+// FormatVersion is the version of report.json that this build writes.
+const FormatVersion = 1
+
+// typeMetric is the only score that a classifier has.
+const typeMetric = "ETI"
+
+// Report is report.json: how the models of an experiment did. Every choice in it is made on dev.
+type Report struct {
+	Format     int    `json:"format"`
+	Experiment string `json:"experiment"`
+	// Metric is the dev score that ranks the models.
+	Metric string `json:"metric"`
+	// Best names the model that is best on dev; it is empty if none scores above 0.
+	Best   string  `json:"best,omitempty"`
+	Data   []Split `json:"data"`
+	Models []Model `json:"models"`
+	// Warnings are about the experiment as a whole, such as its data. The caller of Build adds them.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Split describes "train", "dev" or "test".
+type Split struct {
+	Name    string         `json:"name"`
+	Summary corpus.Summary `json:"summary"`
+}
+
+// Model is one trained or fused model, over all its seeds.
+type Model struct {
+	Name string `json:"name"`
+	// Kind is empty for a fused model.
+	Kind string        `json:"kind,omitempty"`
+	Task settings.Task `json:"task,omitempty"`
+	// Encoder is the one that training really used, whatever the experiment named.
+	Encoder string `json:"encoder,omitempty"`
+	// Metric is the dev score that chose BestSeed, which is nil if every seed failed.
+	Metric   string `json:"metric,omitempty"`
+	BestSeed *int64 `json:"bestSeed,omitempty"`
+	Runs     []Run  `json:"runs"`
+	// Failure says why there is no model, when every seed failed.
+	Failure  string   `json:"failure,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Run is one seed of a model. It has either a Failure, or scores and one of Training and Fusion.
+type Run struct {
+	Seed     int64        `json:"seed"`
+	Training *Training    `json:"training,omitempty"`
+	Fusion   *Fusion      `json:"fusion,omitempty"`
+	Dev      score.Scores `json:"dev,omitzero"`
+	Test     score.Scores `json:"test,omitzero"`
+	// DevCrossFitted says that each dev document was predicted by a fusion fitted without it. Build sets
+	// it where there is a Fusion.
+	DevCrossFitted bool   `json:"devCrossFitted,omitempty"`
+	Failure        string `json:"failure,omitempty"`
+}
+
+// Outcome is a Run and the model that it belongs to.
+type Outcome struct {
+	Name string
+	Kind string
+	Task settings.Task
+	Run  Run
+}
+
+// Build groups outcomes by name, in order of first appearance, picks each model's best seed and the best
+// model, and warns of models that find nothing. An empty metric means score.Best. Ties go to the earlier.
+func Build(experiment, metric string, data []Split, outcomes []Outcome) (*Report, error) {
+	r := &Report{Format: FormatVersion, Experiment: experiment, Metric: cmp.Or(metric, score.Best), Data: data, Models: []Model{}}
+	if _, err := (score.Scores{}).Metric(r.Metric); err != nil {
+		return nil, err
+	}
+	position := map[string]int{}
+	for _, o := range outcomes {
+		if _, seen := position[o.Name]; !seen {
+			position[o.Name] = len(r.Models)
+			r.Models = append(r.Models, Model{Name: o.Name})
+		}
+		m := &r.Models[position[o.Name]]
+		m.Kind, m.Task = cmp.Or(m.Kind, o.Kind), cmp.Or(m.Task, o.Task)
+		o.Run.DevCrossFitted = o.Run.Fusion != nil
+		m.Runs = append(m.Runs, o.Run)
+	}
+	for i := range r.Models {
+		r.Models[i].choose(r.Metric)
+		r.Models[i].warn()
+	}
+	// Classifiers are ranked on another score, so they win only when they are all that there is.
+	r.Best = r.bestOn(r.Metric)
+	if !slices.ContainsFunc(r.Models, func(m Model) bool { return m.Metric == r.Metric }) {
+		r.Best = r.bestOn(typeMetric)
+	}
+	return r, nil
+}
+
+func (r *Report) bestOn(metric string) string {
+	name, top := "", 0.0
+	for _, m := range r.Models {
+		if run, ok := m.Best(); ok && m.Metric == metric && m.score(run.Dev) > top {
+			name, top = m.Name, m.score(run.Dev)
+		}
+	}
+	return name
+}
+
+// Best gives the run of the seed that is best on dev, and whether any seed gave a model.
+func (m Model) Best() (Run, bool) {
+	for _, run := range m.finished() {
+		if m.BestSeed != nil && run.Seed == *m.BestSeed {
+			return run, true
+		}
+	}
+	return Run{}, false
+}
+
+func (m Model) finished() []Run {
+	return slices.DeleteFunc(slices.Clone(m.Runs), func(run Run) bool { return run.Failure != "" })
+}
+
+func (m Model) score(s score.Scores) float64 {
+	value, _ := s.Metric(m.Metric) // Build has checked the name
+	return value
+}
+
+func (m *Model) choose(metric string) {
+	runs := m.finished()
+	if len(runs) == 0 {
+		m.Failure = m.Runs[0].Failure
+		return
+	}
+	m.Metric = metric
+	if m.Task == settings.Classifier {
+		m.Metric = typeMetric
+	}
+	best := slices.MaxFunc(runs, func(a, b Run) int { return cmp.Compare(m.score(a.Dev), m.score(b.Dev)) })
+	m.BestSeed = &best.Seed
+	if best.Training != nil {
+		m.Encoder = best.Training.Encoder
+	}
+}
+
+// counts gives the counts behind a score, and whether the score means anything for this model and gold.
+func (m Model) counts(s score.Scores, metric string) (score.Counts, bool) {
+	counts, _ := s.Counts(metric)
+	untied := s.TC.Gold == 0 && (metric == "AI+" || metric == "AC+")
+	return counts, counts.Gold > 0 && !untied && (m.Task != settings.Classifier || metric == typeMetric)
+}
+
+func (m *Model) warn() {
+	for _, run := range m.Runs {
+		who := "it"
+		if len(m.Runs) > 1 {
+			who = fmt.Sprintf("seed %d", run.Seed)
+		}
+		if run.Failure != "" {
+			if run.Failure != m.Failure {
+				m.Warnings = append(m.Warnings, who+" failed: "+run.Failure)
+			}
+			continue
+		}
+		dev, test := m.fault(run.Dev), m.fault(run.Test)
+		if dev != "" && dev == test {
+			dev, test = dev+" on dev or test", ""
+		} else if dev != "" {
+			dev += " on dev"
+		}
+		if dev != "" {
+			advice := "train it for more epochs or on more examples"
+			if run.Fusion != nil {
+				advice = "look at its members"
+			}
+			m.Warnings = append(m.Warnings, fmt.Sprintf("%s %s; %s", who, dev, advice))
+		}
+		if test != "" {
+			m.Warnings = append(m.Warnings, fmt.Sprintf("%s %s on test; check that test is like the training data", who, test))
+		}
+	}
+}
+
+// fault explains a score of 0, naming the broadest thing that is wrong.
+func (m Model) fault(s score.Scores) string {
+	levels := []struct{ metric, none, wrong string }{
+		{typeMetric, "predicts nothing", "gets no event type right"},
+		{"TC", "predicts no triggers", "gets no trigger right"},
+		{"AC", "predicts no arguments", "gets no argument right"},
+	}
+	for _, level := range levels {
+		switch counts, ok := m.counts(s, level.metric); {
+		case ok && counts.Predicted == 0:
+			return level.none
+		case ok && counts.Right == 0:
+			return level.wrong
+		}
+	}
+	return ""
+}

@@ -1,0 +1,130 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"eventsmith.dev/eventsmith/trainer/score"
+)
+
+const (
+	// dash stands for a score that does not apply, and none for one with no predictions behind it.
+	dash = "-"
+	none = "none"
+)
+
+// Table gives the F1 of every model's best seed for a terminal, then the best model and any warnings.
+func (r *Report) Table() string {
+	metrics := []string{typeMetric, "TC", "AC", "AC+", "Event"}
+	var b strings.Builder
+	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	header := strings.Join(metrics, "\t")
+	gap := strings.Repeat("\t", len(metrics))
+	_, _ = fmt.Fprintf(w, "F1\tdev%s\ttest%s\nmodel\t%s\t\t%s\t\n", gap, gap, header, header)
+	for _, m := range r.Models {
+		cells := []string{Plain(m.label())}
+		if run, ok := m.Best(); ok {
+			cells = slices.Concat(cells, m.f1s(run.Dev, metrics), []string{""}, m.f1s(run.Test, metrics))
+		} else {
+			cells = slices.Concat(cells, []string{"failed"}, make([]string, 2*len(metrics)))
+		}
+		_, _ = fmt.Fprintln(w, strings.Join(cells, "\t")+"\t")
+	}
+	_ = w.Flush() // a strings.Builder does not fail
+
+	var lines []string
+	for line := range strings.Lines(b.String()) {
+		lines = append(lines, strings.TrimRight(line, " \n"))
+	}
+	if r.hasFusion() {
+		lines = append(lines, "† dev scores are cross-fitted")
+	}
+	lines = append(lines, "", Plain(r.verdict()))
+	for _, warning := range r.warnings() {
+		lines = append(lines, "warning: "+Plain(warning))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// Plain makes one line of any text, without the control characters that would steer a terminal.
+func Plain(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+func (m Model) fused() bool {
+	run, _ := m.Best()
+	return run.DevCrossFitted
+}
+
+func (r *Report) hasFusion() bool { return slices.ContainsFunc(r.Models, Model.fused) }
+
+func (m Model) label() string {
+	if m.fused() {
+		return m.Name + " †"
+	}
+	return m.Name
+}
+
+func (m Model) f1s(s score.Scores, metrics []string) []string {
+	cells := make([]string, len(metrics))
+	for i, metric := range metrics {
+		cells[i] = m.cell(s, metric, func(c score.Counts) string { return percent(c.F1()) })
+	}
+	return cells
+}
+
+// cell shows a score, unless it does not apply or nothing was predicted.
+func (m Model) cell(s score.Scores, metric string, show func(score.Counts) string) string {
+	switch counts, ok := m.counts(s, metric); {
+	case !ok:
+		return dash
+	case counts.Predicted == 0:
+		return none
+	default:
+		return show(counts)
+	}
+}
+
+func percent(value float64) string { return fmt.Sprintf("%.1f", value) }
+
+// verdict names the best model.
+func (r *Report) verdict() string {
+	for _, m := range r.Models {
+		if run, ok := m.Best(); ok && m.Name == r.Best {
+			text := fmt.Sprintf("Best on dev: %s, with %s %s", m.Name, metricName(m.Metric, run.Dev), percent(m.score(run.Dev)))
+			if run.Test.ETI.Gold > 0 {
+				text += fmt.Sprintf(" (%s on test)", percent(m.score(run.Test)))
+			}
+			return text + "."
+		}
+	}
+	return "No model is best: none scores above 0 on dev."
+}
+
+// metricName spells out score.Best, whose meaning depends on the gold.
+func metricName(metric string, s score.Scores) string {
+	switch {
+	case metric != score.Best:
+		return metric
+	case s.TC.Gold == 0:
+		return "AC"
+	}
+	return "mean of TC and AC+"
+}
+
+// warnings gathers all that the reader should not miss.
+func (r *Report) warnings() []string {
+	all := slices.Clone(r.Warnings)
+	for _, m := range r.Models {
+		if m.Failure != "" {
+			all = append(all, m.Name+" failed: "+m.Failure)
+		}
+		for _, warning := range m.Warnings {
+			all = append(all, m.Name+": "+warning)
+		}
+	}
+	return all
+}

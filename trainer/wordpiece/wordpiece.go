@@ -1,6 +1,7 @@
 // Package wordpiece is BERT's tokenizer, with each token's exact place in the user's text. Ids and
 // offsets equal those of Hugging Face's tokenizers library, except that the name of a special
-// token, such as "[SEP]", stays plain text.
+// token, such as "[SEP]", stays plain text, and that a few hundred rare marks and punctuation signs
+// which are newer than that library's Unicode tables are treated as what they are.
 package wordpiece
 
 import (

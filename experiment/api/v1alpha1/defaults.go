@@ -1,0 +1,125 @@
+package v1alpha1
+
+import (
+	"cmp"
+	"maps"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"eventsmith.dev/eventsmith/trainer/score"
+	"eventsmith.dev/eventsmith/trainer/settings"
+)
+
+const defaultCheckpointEvery = 5 * time.Minute
+
+// Default fills in what the file may leave out, but for the settings that Resolve gives per model.
+func (e *Experiment) Default() {
+	s := &e.Spec
+	s.Data.Unit = cmp.Or(s.Data.Unit, UnitDocument)
+	s.Metric = cmp.Or(s.Metric, score.Best)
+	if len(s.Seeds) == 0 {
+		s.Seeds = []int64{1}
+	}
+	if len(s.Models) == 0 {
+		for _, kind := range settings.Kinds {
+			s.Models = append(s.Models, Model{Kind: kind.Name})
+		}
+	}
+	for i := range s.Models {
+		s.Models[i].Name = cmp.Or(s.Models[i].Name, s.Models[i].Kind)
+	}
+}
+
+// Resolved is a model with every default and override applied.
+//
+// +kubebuilder:object:generate=false
+type Resolved struct {
+	Name string        `json:"name"`
+	Kind settings.Kind `json:"kind"`
+	// Encoder is as the user wrote it, and empty for a kind that uses none.
+	Encoder         string            `json:"encoder,omitempty"`
+	Settings        settings.Training `json:"settings"`
+	CheckpointEvery time.Duration     `json:"checkpointEvery"`
+	Resources       Resources         `json:"resources,omitzero"`
+}
+
+// Pretrained reports whether the model starts from its encoder's weights.
+func (r Resolved) Pretrained() bool { return r.Kind.Pretrained(r.Encoder) }
+
+// Resolve gives the models of a defaulted, valid spec.
+func (s *Spec) Resolve() []Resolved {
+	models := make([]Resolved, len(s.Models))
+	for i, m := range s.Models {
+		models[i] = s.resolve(m)
+	}
+	return models
+}
+
+func (s *Spec) resolve(m Model) Resolved {
+	kind, _ := settings.KindNamed(m.Kind)
+	r := Resolved{Name: m.Name, Kind: kind, CheckpointEvery: defaultCheckpointEvery}
+	r.Resources.Limits = merge(s.Resources.Limits, m.Resources.Limits)
+	r.Resources.Requests = merge(s.Resources.Requests, m.Resources.Requests)
+	if kind.UsesEncoder {
+		r.Encoder = cmp.Or(m.Encoder, s.Encoder)
+	}
+
+	// The recipe comes first, as it changes the other defaults.
+	var recipe string
+	if hasRecipes(kind) {
+		override(&recipe, cmp.Or(m.Training.Recipe, s.Training.Recipe))
+	}
+	r.Settings = settings.Defaults(kind, r.Encoder, recipe)
+	r.Settings.Metric = s.Metric
+	s.Training.apply(&r)
+	m.Training.apply(&r)
+
+	// The usual metric has one spelling, so that naming it does not train a model again.
+	if kind.Task == settings.Classifier || r.Settings.Metric == score.Best {
+		r.Settings.Metric = ""
+	}
+	if r.Settings.Device == settings.Auto && r.Resources.WantsGPU() {
+		r.Settings.Device = settings.CUDA
+	}
+	if r.Settings.Device == settings.CPU {
+		delete(r.Resources.Limits, GPU)
+		delete(r.Resources.Requests, GPU)
+	}
+	return r
+}
+
+func hasRecipes(kind settings.Kind) bool { return kind.Task == settings.Joint }
+
+func (t *Training) apply(r *Resolved) {
+	s := &r.Settings
+	override(&s.Epochs, t.Epochs)
+	override(&s.BatchSize, t.BatchSize)
+	override(&s.EncoderRate, t.EncoderRate)
+	override(&s.HeadRate, t.HeadRate)
+	override(&s.Warmup, t.Warmup)
+	override(&s.WeightDecay, t.WeightDecay)
+	override(&s.ClipNorm, t.ClipNorm)
+	override(&s.Dropout, t.Dropout)
+	override(&s.Patience, t.Patience)
+	override(&s.WindowTokens, t.WindowTokens)
+	override(&s.Device, t.Device)
+	override(&s.Precision, t.Precision)
+	override(&s.Metric, t.Metric)
+	if t.CheckpointEvery != nil {
+		r.CheckpointEvery = t.CheckpointEvery.Duration
+	}
+}
+
+func override[T any](setting, given *T) {
+	if given != nil {
+		*setting = *given
+	}
+}
+
+func merge(base, over corev1.ResourceList) corev1.ResourceList {
+	merged := corev1.ResourceList{}
+	maps.Copy(merged, base)
+	maps.Copy(merged, over)
+	return merged
+}

@@ -1,0 +1,178 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// The apiVersion and kind of an experiment file.
+const (
+	APIVersion = "eventsmith.dev/v1alpha1"
+	Kind       = "Experiment"
+)
+
+// The names of the fused models, which no other model may take.
+const (
+	// MFHEE fuses the baselines.
+	MFHEE = "mfhee"
+	// Ensemble fuses the baselines and ODEE.
+	Ensemble = "ensemble"
+)
+
+// The values of Data.Unit.
+const (
+	UnitDocument = "document"
+	UnitSentence = "sentence"
+)
+
+// GPU is the resource that asks for a GPU.
+const GPU corev1.ResourceName = "nvidia.com/gpu"
+
+// Experiment trains event extractors on one corpus, fuses them and reports their scores.
+//
+// +kubebuilder:object:root=true
+type Experiment struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec says what to train, and on what.
+	Spec Spec `json:"spec"`
+}
+
+// Spec says what to train, and on what.
+type Spec struct {
+	// Data locates the annotated corpus.
+	Data Data `json:"data"`
+	// Encoder is a hub id, a folder, an s3:// prefix, or "scratch" for a small encoder that needs
+	// no download. Models that use an encoder and name none take this one.
+	// +optional
+	Encoder string `json:"encoder,omitempty"`
+	// Models lists what to train. The default is one model of each of the seven kinds.
+	// +optional
+	Models []Model `json:"models,omitempty"`
+	// Training overrides the default settings of every model.
+	// +optional
+	Training Training `json:"training,omitzero"`
+	// Seeds trains every model once for each seed. The default is [1].
+	// +optional
+	Seeds []int64 `json:"seeds,omitempty"`
+	// Resources applies to each training step.
+	// +optional
+	Resources Resources `json:"resources,omitzero"`
+	// Metric is the dev score that picks epochs, thresholds, seeds and the best model. The default,
+	// "best", is the mean of TC and AC+, or AC for a corpus without triggers.
+	// +optional
+	Metric string `json:"metric,omitempty"`
+	// Verbaliser gives the words by which ODEE reads an event type, keyed by the type's name. The
+	// default is the name itself, split into lower-case words.
+	// +optional
+	Verbaliser map[string]string `json:"verbaliser,omitempty"`
+}
+
+// Data locates the corpus and says how to read it. Paths are relative to the experiment file.
+type Data struct {
+	// Train is what the models learn from.
+	Train string `json:"train"`
+	// Dev picks epochs and thresholds and fits the fusion. Without it, a tenth of train is cut off.
+	// +optional
+	Dev string `json:"dev,omitempty"`
+	// Test is only scored, never used to choose anything. Without it, a tenth of train is cut off.
+	// +optional
+	Test string `json:"test,omitempty"`
+	// Format names the corpus format. The default is to recognise it from the content.
+	// +optional
+	Format string `json:"format,omitempty"`
+	// Unit is "document", the default, or "sentence" to make each sentence a document.
+	// +optional
+	Unit string `json:"unit,omitempty"`
+	// GroupBy says what keeps documents together when a split is cut: a patient, an article.
+	// +optional
+	GroupBy string `json:"groupBy,omitempty"`
+}
+
+// Model is one extractor to train.
+type Model struct {
+	// Kind is the architecture: odee, rnn-attention, bert-rcnn, ernie-dpcnn, bert-bilstm-crf, idcnn
+	// or bert-globalpointer.
+	Kind string `json:"kind"`
+	// Name labels the model in the report and names its folders. The default is its kind.
+	// +optional
+	Name string `json:"name,omitempty"`
+	// Encoder replaces the experiment's encoder.
+	// +optional
+	Encoder string `json:"encoder,omitempty"`
+	// Training overrides the experiment's settings, field by field.
+	// +optional
+	Training Training `json:"training,omitzero"`
+	// Resources overrides the experiment's resources, name by name.
+	// +optional
+	Resources Resources `json:"resources,omitzero"`
+}
+
+// Training overrides training settings. A field left out keeps its default, which may depend on
+// the model and its encoder; an explicit 0 is 0.
+type Training struct {
+	// Epochs is the most passes over the training data; 0 picks it from the data's size.
+	// +optional
+	Epochs *int `json:"epochs,omitempty"`
+	// BatchSize is the number of windows in one optimiser step.
+	// +optional
+	BatchSize *int `json:"batchSize,omitempty"`
+	// EncoderRate is the learning rate of pretrained weights.
+	// +optional
+	EncoderRate *float64 `json:"encoderRate,omitempty"`
+	// HeadRate is the learning rate of all other weights.
+	// +optional
+	HeadRate *float64 `json:"headRate,omitempty"`
+	// Warmup is the share of all steps over which the rates rise, from 0 to 1.
+	// +optional
+	Warmup *float64 `json:"warmup,omitempty"`
+	// WeightDecay is AdamW's decoupled weight decay.
+	// +optional
+	WeightDecay *float64 `json:"weightDecay,omitempty"`
+	// ClipNorm caps the norm of all gradients together; 0 turns clipping off.
+	// +optional
+	ClipNorm *float64 `json:"clipNorm,omitempty"`
+	// Dropout is the share of activations dropped in training, from 0 to below 1.
+	// +optional
+	Dropout *float64 `json:"dropout,omitempty"`
+	// Patience is how many epochs without a better dev score end training; 0 never stops early.
+	// +optional
+	Patience *int `json:"patience,omitempty"`
+	// WindowTokens is the most tokens of text that a model sees at once, context included.
+	// +optional
+	WindowTokens *int `json:"windowTokens,omitempty"`
+	// Device is auto, cpu or cuda. Auto means cuda where resources ask for a GPU, and otherwise
+	// takes a GPU if there is one.
+	// +optional
+	Device *string `json:"device,omitempty"`
+	// Precision is auto, fp32 or bf16.
+	// +optional
+	Precision *string `json:"precision,omitempty"`
+	// Recipe is default, or printed for ODEE exactly as its paper gives it. Only odee has recipes.
+	// +optional
+	Recipe *string `json:"recipe,omitempty"`
+	// Metric is the dev score that picks the best epoch and the thresholds, in place of the
+	// experiment's. Classifiers always use ETI.
+	// +optional
+	Metric *string `json:"metric,omitempty"`
+	// CheckpointEvery is the time between checkpoints, such as 90s or 10m. The default is 5m.
+	// +optional
+	CheckpointEvery *metav1.Duration `json:"checkpointEvery,omitempty"`
+}
+
+// Resources is what a training step needs, as in a pod. A local run heeds only nvidia.com/gpu.
+type Resources struct {
+	// Limits is the most that a step may use.
+	// +optional
+	Limits corev1.ResourceList `json:"limits,omitempty"`
+	// Requests is what a step is guaranteed.
+	// +optional
+	Requests corev1.ResourceList `json:"requests,omitempty"`
+}
+
+// WantsGPU reports whether the resources ask for a GPU.
+func (r Resources) WantsGPU() bool {
+	limit, request := r.Limits[GPU], r.Requests[GPU]
+	return limit.Sign() > 0 || request.Sign() > 0
+}

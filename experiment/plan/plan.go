@@ -1,0 +1,134 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/trainer/settings"
+)
+
+// A revision rises whenever the same inputs would give a different result, so that stored results
+// are not reused. Each kind of model has its own in settings.Kind.
+const (
+	fusionRevision = 1
+	reportRevision = 1
+)
+
+// Prepare gives the first step of a defaulted, valid spec. Nothing says whether the files behind
+// the spec's paths have changed, so the step is keyed by run, which must be new for each local run
+// or generation of an Experiment. Relative paths start from dir.
+func Prepare(spec *v1alpha1.Spec, run, dir string) Step {
+	p := &Preparation{Data: spec.Data, Verbaliser: spec.Verbaliser, Dir: dir}
+	for _, model := range spec.Resolve() {
+		if model.Pretrained() && !slices.Contains(p.Encoders, model.Encoder) {
+			p.Encoders = append(p.Encoders, model.Encoder)
+		}
+	}
+	return Step{Name: "prepare", Key: key("prepare", run, p), Prepare: p}
+}
+
+// For gives the steps that follow prepare: trainings, then fusions, and last the report.
+//
+// Failed gives the reason for each key that has failed for good. Such a step stays in the plan, but
+// those after it go without it, and so change their keys: ask again after each failure.
+func For(spec *v1alpha1.Spec, prepared Prepared, failed map[string]string) []Step {
+	p := planner{spec: spec, corpus: prepared.Corpus, failed: failed}
+	p.report = Reporting{Corpus: prepared.Corpus, Findings: prepared.Findings, Metric: spec.Metric}
+	trained := map[int64][]Result{}
+	for _, model := range spec.Resolve() {
+		for _, seed := range spec.Seeds {
+			trained[seed] = append(trained[seed], p.train(model, seed, prepared.Encoders[model.Encoder]))
+		}
+	}
+	for _, name := range []string{v1alpha1.MFHEE, v1alpha1.Ensemble} {
+		for _, seed := range spec.Seeds {
+			p.fuse(name, seed, trained[seed])
+		}
+	}
+	return append(p.steps, Step{
+		Name: "report", Key: key("report", reportRevision, p.report), Needs: keys(p.report.Results), Report: &p.report,
+	})
+}
+
+type planner struct {
+	spec   *v1alpha1.Spec
+	corpus Corpus
+	failed map[string]string
+	steps  []Step
+	report Reporting
+}
+
+func (p *planner) train(model v1alpha1.Resolved, seed int64, encoder string) Result {
+	result := Result{
+		Name: model.Name, Seed: seed, Task: model.Kind.Task, Kind: model.Kind.Name, Encoder: model.Encoder,
+		// Test is here because the result holds its candidates. Names, resources and the time
+		// between checkpoints are not, as they change nothing in the model.
+		Key: key("train", model.Kind.Name, model.Kind.Revision, model.Settings, seed, p.corpus, encoder),
+	}
+	p.add("train", result, Step{Train: &Training{Model: model, Seed: seed, Corpus: p.corpus, Encoder: encoder}})
+	return result
+}
+
+func (p *planner) fuse(name string, seed int64, trained []Result) {
+	if membersOf(name, trained) == nil {
+		return
+	}
+	members := membersOf(name, slices.DeleteFunc(slices.Clone(trained), p.hasFailed))
+	if members == nil {
+		p.report.Missing = append(p.report.Missing, Missing{name, seed, "too few of its members were trained"})
+		return
+	}
+	result := Result{Name: name, Seed: seed, Task: settings.Classifier, Members: members}
+	var inputs []string
+	for _, member := range members {
+		// A fused model knows its members by name.
+		inputs = append(inputs, member.Name, member.Key)
+		if member.Task != settings.Classifier {
+			result.Task = settings.Joint
+		}
+	}
+	result.Key = key("fuse", fusionRevision, inputs, p.spec.Metric)
+	p.add("fuse", result, Step{Needs: keys(members), Fuse: &Fusion{Members: members, Corpus: p.corpus, Metric: p.spec.Metric}})
+}
+
+// membersOf picks the members of a fused model, or nil if the models are too few to make it.
+func membersOf(fused string, models []Result) []Result {
+	isODEE := func(r Result) bool { return r.Task == settings.Joint }
+	if fused == v1alpha1.MFHEE {
+		models = slices.DeleteFunc(slices.Clone(models), isODEE)
+	} else if !slices.ContainsFunc(models, isODEE) {
+		return nil
+	}
+	if len(models) < 2 {
+		return nil
+	}
+	return models
+}
+
+// add names a step after its result, and enters that in the report.
+func (p *planner) add(action string, result Result, step Step) {
+	step.Name, step.Key = action+"-"+result.Name, result.Key
+	if len(p.spec.Seeds) > 1 {
+		step.Name += fmt.Sprintf("-seed%d", result.Seed)
+	}
+	p.steps = append(p.steps, step)
+	if p.hasFailed(result) {
+		p.report.Missing = append(p.report.Missing, Missing{result.Name, result.Seed, p.failed[result.Key]})
+	} else {
+		p.report.Results = append(p.report.Results, result)
+	}
+}
+
+func (p *planner) hasFailed(r Result) bool {
+	_, failed := p.failed[r.Key]
+	return failed
+}
+
+func keys(results []Result) []string {
+	list := make([]string, len(results))
+	for i, r := range results {
+		list[i] = r.Key
+	}
+	return list
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/score"
+)
+
+// scoreResult is what `score --json` prints.
+type scoreResult struct {
+	Documents int `json:"documents"`
+	// Missing lists the gold documents that have no prediction.
+	Missing []string           `json:"missing"`
+	Scores  score.Scores       `json:"scores"`
+	ByType  []score.TypeScores `json:"byType"`
+}
+
+func scoreCommand() *cobra.Command {
+	var (
+		goldPath, predPath string
+		asJSON             bool
+	)
+	cmd := &cobra.Command{
+		Use:   "score --gold PATH --pred PATH",
+		Short: "Score predictions against gold annotations",
+		Long: "Score predictions against gold annotations. Both may be in any corpus format, and - is standard input.\n" +
+			"Documents are paired by id; one without a prediction counts as missed.",
+		Example: "  eventsmith score --gold test.jsonl --pred out/predictions/odee/test.jsonl",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			result, err := scoreFiles(goldPath, predPath)
+			if err != nil {
+				return err
+			}
+			if len(result.Missing) > 0 {
+				cmd.PrintErrf("%d of %d documents have no prediction and count as missed; the first is %q\n",
+					len(result.Missing), result.Documents, result.Missing[0])
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), result)
+			}
+			return printTables(cmd.OutOrStdout(), scoreTables(result)...)
+		},
+	}
+	cmd.Flags().StringVar(&goldPath, "gold", "", "the annotated corpus: a file or folder")
+	cmd.Flags().StringVar(&predPath, "pred", "", "the predictions for the same documents")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON instead of tables")
+	cobra.CheckErr(cmd.MarkFlagRequired("gold"))
+	cobra.CheckErr(cmd.MarkFlagRequired("pred"))
+	return cmd
+}
+
+func scoreFiles(goldPath, predPath string) (scoreResult, error) {
+	gold, err := corpus.Read(goldPath, corpus.Options{})
+	if err != nil {
+		return scoreResult{}, err
+	}
+	pred, err := corpus.Read(predPath, corpus.Options{})
+	if err != nil {
+		return scoreResult{}, err
+	}
+	pred, missing, err := score.Pair(gold, pred)
+	if err != nil {
+		return scoreResult{}, fmt.Errorf("%s does not pair with %s:\n%w", predPath, goldPath, err)
+	}
+	return scoreResult{
+		Documents: len(gold),
+		Missing:   append([]string{}, missing...),
+		Scores:    score.Of(gold, pred),
+		ByType:    score.ByType(gold, pred),
+	}, nil
+}
+
+func scoreTables(result scoreResult) []string {
+	overall := "Score\tP\tR\tF1\tRight\tPredicted\tGold\n"
+	for _, name := range score.Metrics {
+		c, _ := result.Scores.Counts(name)
+		overall += fmt.Sprintf("%s\t%s\t%s\t%s\t%d\t%d\t%d\n",
+			name, rate(c, c.Precision()), rate(c, c.Recall()), rate(c, c.F1()), c.Right, c.Predicted, c.Gold)
+	}
+	detection := func(name string, d score.Detection) string {
+		return fmt.Sprintf("%s\t%.2f\t%.2f\t%.2f\n", name, d.FAR(), d.FRR(), d.DCF())
+	}
+	costs := "Detection\tFAR\tFRR\tDCF\n" +
+		detection("Types", result.Scores.TypeDetection) + detection("Arguments", result.Scores.ArgumentDetection)
+
+	// Names come last because columns cannot be aligned after wide characters.
+	var byType strings.Builder
+	byType.WriteString("TC\tAC\tAC+\tEvent\tETI\tGold events\tF1 by type\n")
+	for _, t := range result.ByType {
+		s := t.Scores
+		for _, c := range []score.Counts{s.TC, s.AC, s.ACPlus, s.Event, s.ETI} {
+			byType.WriteString(rate(c, c.F1()) + "\t")
+		}
+		fmt.Fprintf(&byType, "%d\t%s\n", s.Event.Gold, t.Type)
+	}
+	return []string{overall, costs, byType.String()}
+}
+
+// rate shows a dash where there was nothing to find and nothing was predicted.
+func rate(c score.Counts, value float64) string {
+	if c.Gold+c.Predicted == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f", value)
+}
+
+// printTables aligns the tab-separated columns of each table, with a blank line between tables.
+func printTables(w io.Writer, tables ...string) error {
+	aligned := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	if _, err := io.WriteString(aligned, strings.Join(tables, "\n")); err != nil {
+		return err
+	}
+	return aligned.Flush()
+}
+
+func printJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

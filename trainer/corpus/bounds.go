@@ -1,0 +1,80 @@
+package corpus
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"strings"
+
+	"eventsmith.dev/eventsmith/trainer/event"
+)
+
+// holds gives the fragments' text, joined by spaces as a T line writes it, and whether they all lie
+// in chars.
+func (b textBound) holds(chars []rune) (string, bool) {
+	parts := make([]string, len(b.fragments))
+	for i, f := range b.fragments {
+		if !inside(f, chars) {
+			return "", false
+		}
+		parts[i] = string(chars[f.Start:f.End])
+	}
+	return strings.Join(parts, " "), true
+}
+
+// agrees ignores how words are spaced, since a line cannot hold a span's line breaks.
+func (b textBound) agrees(chars []rune) bool {
+	holds, ok := b.holds(chars)
+	return ok && (b.text == "" || slices.Equal(strings.Fields(holds), strings.Fields(b.text)))
+}
+
+// mention checks the fragments and gives the one span that covers them all.
+func (b textBound) mention(d *draft) event.Mention {
+	of := label{"span", b.id}
+	cover := b.fragments[0]
+	for _, f := range b.fragments[1:] {
+		cover = event.Span{Start: min(cover.Start, f.Start), End: max(cover.End, f.End)}
+	}
+	if b.agrees(d.chars) {
+		return d.mention(of, cover, nil)
+	}
+	if holds, ok := b.holds(d.chars); ok {
+		d.mismatch(of, cover, b.text, holds)
+		return event.Mention{}
+	}
+	for _, f := range b.fragments {
+		d.mention(of, f, nil) // reports those outside the text
+	}
+	return event.Mention{}
+}
+
+// alignText sets the draft's text. Offsets count every character of the file, CRLF as two, as in
+// brat. But an editor or git may have changed the line ends since, and tools differ on whether they
+// count a byte-order mark. Such a reading is taken only if every span then holds its own text.
+func alignText(d *draft, path, text string, bounds []textBound) {
+	d.at = place{file: path}
+	d.doc.Text, d.chars = text, []rune(text)
+	if allAgree(bounds, d.chars) {
+		return
+	}
+	if unix := strings.ReplaceAll(text, "\r\n", "\n"); allAgree(bounds, []rune(unix)) {
+		d.doc.Text, d.chars = unix, []rune(unix)
+		d.note("texts read with LF for CRLF, as their offsets count them")
+		return
+	}
+	if raw, err := os.ReadFile(path); err != nil || !bytes.HasPrefix(raw, []byte("\uFEFF")) {
+		return
+	}
+	if allAgree(bounds, []rune("\uFEFF"+text)) {
+		for _, b := range bounds {
+			for i, f := range b.fragments {
+				b.fragments[i] = event.Span{Start: f.Start - 1, End: f.End - 1}
+			}
+		}
+		d.note("texts whose offsets counted a byte-order mark, and were moved by one")
+	}
+}
+
+func allAgree(bounds []textBound, chars []rune) bool {
+	return !slices.ContainsFunc(bounds, func(b textBound) bool { return !b.agrees(chars) })
+}

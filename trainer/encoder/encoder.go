@@ -2,6 +2,7 @@
 package encoder
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -82,10 +83,12 @@ func ReadConfig(dir string) (Config, error) {
 func (c Config) Validate() error {
 	const mostLayers = 1000
 	switch {
+	case c.Vocabulary <= 0 || c.Width <= 0:
+		return errors.New("vocab_size or hidden_size is missing")
 	case c.Architecture == Embeddings:
 		return nil
-	case c.Vocabulary <= 0 || c.Width <= 0 || c.Layers <= 0 || c.Layers > mostLayers:
-		return errors.New("vocab_size, hidden_size or num_hidden_layers is missing or out of range")
+	case c.Layers <= 0 || c.Layers > mostLayers:
+		return errors.New("num_hidden_layers is missing or out of range")
 	case c.Architecture == ConvBiLSTM:
 		return nil
 	case !c.Transformer():
@@ -107,10 +110,7 @@ func (c Config) Transformer() bool { return c.Architecture == BERT || c.Architec
 
 // Embedding is the width of a token's vector before it is put in context.
 func (c Config) Embedding() int {
-	if c.Transformer() {
-		return c.Width
-	}
-	return c.EmbeddingWidth
+	return cmp.Or(c.EmbeddingWidth, c.Width)
 }
 
 // Longest is the most tokens that one sequence may have.
@@ -123,8 +123,22 @@ func (c Config) Longest() int {
 
 // New declares the encoder of a valid config.
 func New(ps layers.Params, c Config) Encoder {
-	if c.Transformer() {
-		return newBERT(ps.Sub("encoder").In(layers.Pretrained), c)
+	ps = ps.Sub("encoder")
+	switch c.Architecture {
+	case Embeddings:
+		return embeddings{layers.NewEmbedding(ps.Sub("words"), c.Vocabulary, c.Width)}
+	case ConvBiLSTM:
+		return newScratch(ps, c)
+	default:
+		return newBERT(ps.In(layers.Pretrained), c)
 	}
-	return newScratch(ps.Sub("encoder"), c)
+}
+
+// embeddings gives each token its vector, with no context.
+type embeddings struct{ words layers.Embedding }
+
+func (e embeddings) Embed(p *layers.Pass, ids []int) tensor.Tensor { return e.words.Forward(p, ids) }
+
+func (e embeddings) Encode(p *layers.Pass, embedded tensor.Tensor, _ *layers.Packed) tensor.Tensor {
+	return embedded.To(p.Compute)
 }

@@ -129,9 +129,6 @@ func (ps Params) Fill(b tensor.Backend, trainable bool, values func(*Param) tens
 	}
 }
 
-// Master gives p's values in full precision.
-func (p *Param) Master() tensor.Tensor { return p.master }
-
 // Free releases every parameter's values.
 func (ps Params) Free() {
 	for _, p := range ps.All() {

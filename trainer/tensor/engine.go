@@ -15,6 +15,7 @@ void at_set_num_threads(int);
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -126,10 +127,12 @@ func WithGradients(work func()) {
 // Live is the number of tensors that have not been freed. Call it inside Do.
 func Live() int { return live }
 
-// SetThreads sets how many threads one operation may use. Call it inside Do.
-func SetThreads(n int) {
-	C.at_set_num_threads(C.int(n))
-	check()
+// SetThreads sets how many threads one operation may use; 0 is all that the process may.
+func SetThreads(n int) error {
+	return Do(func() {
+		C.at_set_num_threads(C.int(cmp.Or(n, runtime.GOMAXPROCS(0))))
+		check()
+	})
 }
 
 // check follows every call into gotch, whose unread errors would surface on a later call.

@@ -34,7 +34,9 @@ func (t Tensor) Grad() Tensor {
 	return grad
 }
 
-func pointers(list []Tensor) *unsafe.Pointer { return (*unsafe.Pointer)(unsafe.Pointer(&handles(list)[0])) }
+func pointers(list []Tensor) *unsafe.Pointer {
+	return (*unsafe.Pointer)(unsafe.Pointer(&handles(list)[0]))
+}
 
 // Norm is the Euclidean norm of all the tensors' elements together, in fp32.
 func Norm(tensors []Tensor) Tensor {

@@ -1,0 +1,3 @@
+package encoder
+
+var PublishedNames = publishedNames

@@ -1,0 +1,145 @@
+// Package odee is ODEE (Ning et al. 2023), which finds overlapping and nested events as objects in a
+// table of token pairs: a trigger's rows and an argument's columns enclose a box, known by its four
+// vertices. Equation numbers are the paper's.
+package odee
+
+import (
+	"eventsmith.dev/eventsmith/trainer/candidate"
+	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/layers"
+	"eventsmith.dev/eventsmith/trainer/model"
+	"eventsmith.dev/eventsmith/trainer/tensor"
+	"eventsmith.dev/eventsmith/trainer/window"
+)
+
+// parts are what the two recipes share.
+type parts struct {
+	*verbaliser
+	layout
+	triggers triggerHead
+	roles    roleHead
+	detector detector
+}
+
+// New declares an ODEE model.
+func New(s model.Spec) model.Model {
+	l := newLayout(s.Schema, !s.Printed)
+	shared := parts{
+		verbaliser: newVerbaliser(s),
+		layout:     l,
+		triggers:   newTriggerHead(s.Params.Sub("triggers"), s.Encoder.Width),
+		roles:      newRoleHead(s.Params.Sub("roles"), s.Encoder.Width, s.Schema),
+		detector:   newDetector(s.Params.Sub("detector"), s.Encoder.Width, l),
+	}
+	if s.Printed {
+		return &printed{shared}
+	}
+	return &odee{
+		parts:   shared,
+		context: newRowContext(s.Params.Sub("detector"), s.Encoder.Width, len(s.Schema.Types)),
+		linker:  newLinker(s.Params.Sub("links"), s.Encoder.Width, l),
+	}
+}
+
+// odee is the default recipe. Its table has rows only for likely triggers, each for one type.
+type odee struct {
+	parts
+	context rowContext
+	linker  linker
+}
+
+const (
+	// negativeRows is how many rows a window adds in training for tokens wrongly taken for triggers.
+	negativeRows = 3
+	// roleWeight and linkWeight scale those losses; the others count fully.
+	roleWeight, linkWeight = 0.5, 0.5
+)
+
+// Prime starts each output at the share of its cells that are positive. Starting at one half, the
+// few positives are drowned, and the model learns to predict nothing.
+func (m *odee) Prime(train []window.Window) {
+	var tokens, triggers, roles, vertices, cells int
+	for _, w := range train {
+		one := []window.Window{w}
+		rows := m.goldRows(one)
+		tokens += len(w.IDs)
+		triggers += len(triggerCells(one, len(w.IDs), m.owners))
+		roles += len(m.roles.cells(one, []event.Span{{}}))
+		vertices += len(m.goldCells(one))
+		cells += (len(rows) + negativeRows) * len(w.IDs) * m.slots
+	}
+	m.triggers.score.Bias.Init = layers.Prior(triggers, tokens*len(m.schema.Types))
+	m.roles.score.Bias.Init = layers.Prior(roles, tokens*len(m.roles.names))
+	m.detector.vertices.Bias.Init = layers.Prior(vertices, cells)
+}
+
+func (m *odee) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
+	r := m.read(p, batch)
+	loss := m.roles.loss(p, r, batch).perPositive().Scale(roleWeight)
+
+	gold := m.goldRows(batch)
+	rows := r.index(p, gold)
+	if m.schema.HasTriggers() {
+		logits := m.triggerLogits(p, r, batch)
+		loss = loss.Add(bce(logits, triggerCells(batch, r.text.Width, m.owners)).perPositive())
+		rows = rows.join(m.hardestNegatives(r, batch, logits, gold))
+	}
+	table := m.score(p, r, rows, m.detector.argument.Forward(p, r.words))
+	table = m.masked(p, table, rows, r.text)
+	positives := m.positions(m.goldCells(batch), gold, r.text.Width, func(_, token int) int { return token })
+	loss = loss.Add(bce(table, positives).perPositive())
+
+	if pairs, linked := goldPairs(batch); len(pairs) > 0 {
+		loss = loss.Add(layers.BCE(m.linker.forward(p, r, pairs), linked).Scale(linkWeight / float64(len(pairs))))
+	}
+	return loss
+}
+
+func (m *odee) Predict(p *layers.Pass, batch []window.Window) []candidate.Set {
+	r := m.read(p, batch)
+	rows := m.ownRows(batch)
+	if m.schema.HasTriggers() {
+		rows = append(rows, m.likelyRows(r, batch, m.triggerLogits(p, r, batch).Floats())...)
+	}
+	columns := m.detector.argument.Forward(p, r.words)
+	found := m.detect(r, batch, rows, func(rows []row) tensor.Tensor {
+		// Repeating the last row rounds the shape.
+		for len(rows)%16 != 0 {
+			rows = append(rows, rows[len(rows)-1])
+		}
+		return m.score(p, r, r.index(p, rows), columns)
+	})
+	sets := candidates(batch, found)
+	m.linker.predict(p, r, batch, found, sets)
+	return sets
+}
+
+// triggerLogits is the trigger head's opinion of each token and type, [B, L, T], with the tokens
+// outside the core and the types that have no triggers masked.
+func (m *odee) triggerLogits(p *layers.Pass, r reading, batch []window.Window) tensor.Tensor {
+	return m.triggers.forward(p, r.types, r.words).Add(m.triggerMask(p, batch, r.text.Width, m.owners))
+}
+
+// score fills rows of the table, [R, L, slots] (eq. 8-9), given the columns' half of the pair layer.
+func (m *odee) score(p *layers.Pass, r reading, rows rowIndex, columns tensor.Tensor) tensor.Tensor {
+	return tensor.Scope(func() tensor.Tensor {
+		left := m.detector.trigger.Forward(p, r.sources().Rows(rows.source)) // [R, H]
+		left = left.Add(m.context.ofType(p, rows.typ)).Unsqueeze(1)          // [R, 1, H]
+		pairs := columns.Rows(rows.window).Add(left).Add(m.context.ofDistance(p, rows.token, r.text.Width))
+		return m.detector.vertices.Forward(p, pairs.ReLU(), rows.typ)
+	})
+}
+
+// crossEntropy is a summed loss (eq. 10) and the number of positive labels in it.
+type crossEntropy struct {
+	sum       tensor.Tensor
+	positives int
+}
+
+func bce(logits tensor.Tensor, positives []int) crossEntropy {
+	return crossEntropy{layers.BCE(logits, positives), len(positives)}
+}
+
+func (c crossEntropy) perPositive() tensor.Tensor { return c.per(c.positives) }
+
+func (c crossEntropy) per(n int) tensor.Tensor { return c.sum.Scale(1 / float64(max(1, n))) }

@@ -1,0 +1,107 @@
+package fusion
+
+import (
+	"iter"
+
+	"eventsmith.dev/eventsmith/trainer/candidate"
+	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/settings"
+)
+
+// document is one text on its way down the levels.
+type document struct {
+	*Model
+	text layout
+	sets []candidate.Set // by member, clean
+	// rows holds the candidates of the levels decided so far, with their fused probabilities.
+	rows [depth][]row
+	// typeP is the fused probability of each type, or 0 where no member proposes it.
+	typeP []float32
+}
+
+func (m *Model) newDocument(text string, sets [][]candidate.Set, index int) *document {
+	d := &document{Model: m, text: newLayout(text), typeP: make([]float32, len(m.Schema.Types))}
+	for _, member := range sets {
+		d.sets = append(d.sets, member[index].Clean(m.Schema, len(d.text.runes)))
+	}
+	return d
+}
+
+// extractors yields the members that find spans, with their positions.
+func (m *Model) extractors() iter.Seq2[int, Member] {
+	return func(yield func(int, Member) bool) {
+		for i, member := range m.Members {
+			if member.Task != settings.Classifier && !yield(i, member) {
+				return
+			}
+		}
+	}
+}
+
+// settle records a level's fused probabilities.
+func (d *document) settle(at int, rows []row, p []float32) {
+	d.rows[at] = rows
+	for i := range rows {
+		rows[i].fused = p[i]
+		if at == types {
+			d.typeP[rows[i].typ] = p[i]
+		}
+	}
+}
+
+// holds reports whether the top level found the type in the document.
+func (d *document) holds(typ int) bool {
+	return d.typeP[typ] > 0 && d.typeP[typ] >= d.levels[types].Threshold
+}
+
+// keptTriggers gives the triggers of the types found that reach the threshold. A type that cannot do
+// without a trigger also keeps its best one, with a probability of at least lift.
+func (d *document) keptTriggers(threshold, lift float32) []candidate.Trigger {
+	rows := d.rows[triggers]
+	best := map[int]int{}
+	for i, r := range rows {
+		if at, seen := best[r.typ]; !seen || r.fused > rows[at].fused {
+			best[r.typ] = i
+		}
+	}
+	var kept []candidate.Trigger
+	for i, r := range rows {
+		switch {
+		case !d.holds(r.typ):
+		case best[r.typ] == i && !d.Schema.Types[r.typ].Triggerless:
+			kept = append(kept, candidate.Trigger{Type: r.typ, Span: r.trigger, P: max(r.fused, lift)})
+		case r.fused >= threshold:
+			kept = append(kept, candidate.Trigger{Type: r.typ, Span: r.trigger, P: r.fused})
+		}
+	}
+	return kept
+}
+
+// fusedSet gives the levels decided so far as candidates, around the given triggers.
+func (d *document) fusedSet(kept []candidate.Trigger) candidate.Set {
+	set := candidate.Set{Triggers: kept}
+	for typ, p := range d.typeP {
+		if d.holds(typ) {
+			set.Types = append(set.Types, candidate.Type{Type: typ, P: p})
+		}
+	}
+	for _, r := range d.rows[arguments] {
+		if r.fused >= candidate.Floor {
+			set.Arguments = append(set.Arguments, candidate.Argument{Type: r.typ, Trigger: r.trigger, Filler: r.filler, P: r.fused})
+		}
+	}
+	// Only a joint member says which arguments go together, so there is nothing to weigh its links against.
+	for _, member := range d.sets {
+		for _, trigger := range kept {
+			set.Links = append(set.Links, member.LinksOf(trigger.Type, trigger.Span)...)
+		}
+	}
+	return set
+}
+
+func (d *document) events(text string) []event.Event {
+	t := d.summary.Thresholds
+	set := d.fusedSet(d.keptTriggers(t.Trigger, 0))
+	t.Trigger = 0 // applied already, and a type's best trigger may lie below it
+	return set.Events(text, d.Schema, t)
+}

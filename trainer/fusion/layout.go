@@ -1,0 +1,79 @@
+package fusion
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/window"
+)
+
+// layout is what the columns need to know of a text.
+type layout struct {
+	runes                    []rune
+	sentenceEnds, clauseEnds marks
+}
+
+func newLayout(text string) layout {
+	l := layout{runes: []rune(text)}
+	for _, sentence := range window.Sentences(text) {
+		l.sentenceEnds.add(sentence.End-1, 1)
+	}
+	for i, r := range l.runes {
+		if endsClause(r) {
+			l.clauseEnds.add(i, 1)
+		}
+	}
+	return l
+}
+
+func endsClause(r rune) bool { return strings.ContainsRune(",;:，；：。！？", r) }
+
+// class sorts the character at a position into a few kinds, which say whether a span ends where words do.
+func (l layout) class(at int) float32 {
+	if at < 0 || at >= len(l.runes) {
+		return 0
+	}
+	switch r := l.runes[at]; {
+	case unicode.IsSpace(r):
+		return 1
+	case endsClause(r):
+		return 2
+	case unicode.IsDigit(r):
+		return 3
+	case unicode.IsUpper(r):
+		return 4
+	case unicode.IsLower(r):
+		return 5
+	case unicode.IsLetter(r): // scripts without case
+		return 6
+	}
+	return 7
+}
+
+func (l layout) cut(span event.Span) string { return string(l.runes[span.Start:span.End]) }
+
+// marks are weighted positions in a text, added in rising order.
+type marks struct {
+	at     []int
+	totals []float64 // totals[i] is the weight of at[:i+1]
+}
+
+func (m *marks) add(at int, weight float32) {
+	m.totals = append(m.totals, m.before(at+1)+float64(weight))
+	m.at = append(m.at, at)
+}
+
+func (m marks) before(position int) float64 {
+	n, _ := slices.BinarySearch(m.at, position)
+	if n == 0 {
+		return 0
+	}
+	return m.totals[n-1]
+}
+
+// between is the weight in the gap between two spans.
+func (m marks) between(a, b event.Span) float32 {
+	return float32(max(0, m.before(max(a.Start, b.Start))-m.before(min(a.End, b.End))))
+}

@@ -4,8 +4,8 @@
 # shellcheck source=hack/cgo.sh
 . "$hack/cgo.sh"
 
-# PyPI has only the CUDA build of PyTorch. Its CPU half needs two small NVIDIA libraries and no driver,
-# so dropping the other half saves fetching gigabytes of kernels.
+# The wheel that pip finds by name is PyTorch's CUDA build. Its CPU half needs two small NVIDIA libraries
+# and no driver, so dropping the other half saves fetching gigabytes of kernels.
 fill_wheel_cpu() {
 	from_pip "$1" --no-deps "torch==$libtorch_version"
 	from_pip "$1" "cuda-toolkit[cudart,cupti]==$cuda_toolkit_version"
@@ -34,6 +34,14 @@ lightgbm_alone() {
 	fi
 }
 
+# conda_environment cpu|cuda prints one folder that holds both libraries, so that they share an OpenMP runtime.
+conda_environment() {
+	local version=$libtorch_version
+	[[ $1 == cpu ]] || version=$conda_cuda_libtorch_version
+	cached "conda-$1-libtorch-$version-lightgbm-$lightgbm_version" from_conda \
+		"libtorch=$version=$1*" "liblightgbm=$lightgbm_version=cpu*"
+}
+
 libtorch_build() {
 	case ${LIBTORCH_BUILD:-} in
 	cpu | cuda) echo "$LIBTORCH_BUILD" ;;
@@ -60,9 +68,7 @@ use_native() {
 			die "LIBTORCH=$torch lacks lib/libtorch_cpu.so or include/torch: name an unpacked libtorch or a wheel's torch folder"
 		lightgbm=$(lightgbm_alone)
 	elif [[ -n $conda ]]; then
-		# One environment for both, so that they share one OpenMP runtime.
-		torch=$(cached "conda-$build-libtorch-$libtorch_version-lightgbm-$lightgbm_version" from_conda \
-			"libtorch=$libtorch_version=$build*" "liblightgbm=$lightgbm_version=cpu*")
+		torch=$(conda_environment "$build")
 		lightgbm=$torch/lib
 	else
 		# Both wheels ask for libgomp.so.1 by that name, so the loader gives them the same copy.

@@ -3,6 +3,8 @@
 libtorch_version=2.14.1
 # The CUDA toolkit that this libtorch's wheel requires.
 cuda_toolkit_version=13.0.3
+# conda-forge builds this one for both CUDA 12 and 13, and the solver takes what the driver can run.
+conda_cuda_libtorch_version=2.10.0
 lightgbm_version=4.7.0
 # The PyTorch on the machine that "make gpu-bundle" builds for.
 gpu_torch_version=${GPU_TORCH:-2.11.0}

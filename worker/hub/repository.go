@@ -3,7 +3,7 @@ package hub
 import (
 	"cmp"
 	"context"
-	"crypto/sha1" //nolint:gosec // git names a file by its SHA-1, and so the hub does
+	"crypto/sha1" // git names a file by its SHA-1, and so the hub does
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -159,7 +159,7 @@ func verify(dir string, f store.File, etag string) error {
 			return err
 		}
 		defer file.Close()
-		id := sha1.New() //nolint:gosec // see the import
+		id := sha1.New()
 		if _, err := io.Copy(id, io.MultiReader(strings.NewReader(fmt.Sprintf("blob %d\x00", f.Size)), file)); err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ type bar struct {
 
 func newBars(terminal io.Writer) *bars {
 	return &bars{
-		container: mpb.New(mpb.WithOutput(terminal), mpb.WithRefreshRate(250*time.Millisecond)),
+		container: mpb.New(mpb.WithOutput(terminal), mpb.WithAutoRefresh(), mpb.WithRefreshRate(250*time.Millisecond)),
 		running:   map[string]*bar{},
 	}
 }

@@ -46,7 +46,6 @@ func (d *document) argumentTable() *table {
 		}
 	}
 	t.addAgreement(d.Members, func(t candidate.Thresholds) float32 { return t.Argument })
-	t.add("fused type", support, func(r *row) float32 { return d.typeP[r.typ] })
 	t.add("fused trigger", support, owner)
 	roles, allRoles := d.Schema.MaxRoles(), d.Schema.Roles()
 	t.add("type", category, typeLabel)
@@ -58,12 +57,12 @@ func (d *document) argumentTable() *table {
 	t.addShape(d.text)
 
 	const byEvent = byType | byTrigger
-	t.addValues("lead over the role's other spans", number, lead(t.rows, byEvent|byRole, bySpan))
+	t.addValues("lead over the role's other spans", number, lead(t.rows, sharing(byEvent|byRole), bySpan))
 	t.addValues("lead over overlapping spans", number, leadOverOverlaps(t.rows, byEvent|byRole))
 	t.addValues("lead over overlapping spans of any role", number, leadOverOverlaps(t.rows, byEvent))
-	t.addValues("lead over other roles on the span", number, lead(t.rows, byEvent|bySpan, byRole))
-	t.addValues("lead over other types on the span", number, lead(t.rows, bySpan, byType))
-	t.addValues("lead over other triggers", number, lead(t.rows, byType|byRole|bySpan, byTrigger))
+	t.addValues("lead over other roles on the span", number, lead(t.rows, sharing(byEvent|bySpan), byRole))
+	t.addValues("lead over other types on the span", number, lead(t.rows, sharing(bySpan), byType))
+	t.addValues("lead over other triggers", number, lead(t.rows, sharing(byType|byRole|bySpan), byTrigger))
 	d.addAttachment(t, kept, owner)
 	return t
 }
@@ -168,5 +167,5 @@ func (d *document) addAttachment(t *table, kept []candidate.Trigger, owner func(
 	t.addValues("farther triggers", number, ahead(t.rows, sharing(oneFiller), func(r *row) int { return -gap(r) }, owner))
 	t.addValues("nearer fillers", number, ahead(t.rows, sharing(oneRole), gap, strength))
 	t.addValues("fillers between", number, ahead(t.rows, onOneSide(oneRole), gap, strength))
-	t.addValues("nearer fillers with the same words", number, ahead(t.rows, d.wording(oneRole), gap, strength))
+	t.addValues("nearer fillers with the same words", number, ahead(t.rows, worded(d.text, sharing(oneRole)), gap, strength))
 }

@@ -28,6 +28,17 @@ func newLayout(text string) layout {
 	return l
 }
 
+// sentence numbers the sentence that holds a position, from 0.
+func (l layout) sentence(at int) int { return int(l.sentenceEnds.before(at)) }
+
+// intoSentence is how far a position lies past the end of the sentence before.
+func (l layout) intoSentence(at int) int {
+	if n := l.sentence(at); n > 0 {
+		return at - l.sentenceEnds.at[n-1] - 1
+	}
+	return at
+}
+
 func endsClause(r rune) bool { return strings.ContainsRune(",;:，；：。！？", r) }
 
 // class sorts the character at a position into a few kinds, which say whether a span ends where words do.

@@ -17,11 +17,21 @@ func groups[K comparable](rows []row, by func(*row) K) map[K][]int {
 
 func sharing(same fields) func(*row) key { return func(r *row) key { return r.only(same) } }
 
-// lead gives each row's strength less that of its strongest rival, which has the same fields in same
-// and others in different.
-func lead(rows []row, same, different fields) []float32 {
+type wording[K comparable] struct {
+	group K
+	words string
+}
+
+// worded narrows groups to the rows whose spans repeat the same words.
+func worded[K comparable](text layout, by func(*row) K) func(*row) wording[K] {
+	return func(r *row) wording[K] { return wording[K]{by(r), text.cut(r.span())} }
+}
+
+// lead gives each row's strength less that of its strongest rival, a row of its group that differs
+// in the given fields.
+func lead[K comparable](rows []row, by func(*row) K, different fields) []float32 {
 	leads := make([]float32, len(rows))
-	for _, group := range groups(rows, sharing(same)) {
+	for _, group := range groups(rows, by) {
 		first := rows[slices.MaxFunc(group, func(a, b int) int { return cmp.Compare(rows[a].strength, rows[b].strength) })]
 		var second float32
 		for _, i := range group {

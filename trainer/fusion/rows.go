@@ -86,6 +86,9 @@ func (b *ballot) sorted() []row {
 	return b.rows
 }
 
+// tiny keeps a ratio of probabilities finite.
+const tiny = 1e-6
+
 func raise(p *float32, to float32) { *p = max(*p, to) }
 
 // meanOfExtractors averages what the members that find spans say.

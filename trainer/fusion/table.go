@@ -63,7 +63,7 @@ func (t *table) addAgreement(members []Member, threshold func(candidate.Threshol
 // addShape adds what the row's span looks like, and where it stands.
 func (t *table) addShape(text layout) {
 	t.add("length", number, func(r *row) float32 { return float32(r.span().Len()) })
-	t.add("position", number, func(r *row) float32 { return float32(r.span().Start) / float32(len(text.runes)) })
+	t.add("position in the sentence", number, func(r *row) float32 { return float32(text.intoSentence(r.span().Start)) })
 	t.add("clause ends inside", number, func(r *row) float32 {
 		return text.clauseEnds.between(event.Span{End: r.span().Start}, event.Span{Start: r.span().End, End: r.span().End})
 	})

@@ -25,12 +25,20 @@ func (d *document) triggerTable() *table {
 	}
 
 	t := &table{rows: b.sorted()}
-	expected := make([]float32, len(d.Schema.Types))
+	// Triggers compete within a sentence, so that a fusion fitted on sentences holds on a long text.
+	type place struct{ typ, sentence int }
+	placeOf := func(r *row) place { return place{r.typ, d.text.sentence(r.trigger.Start)} }
+	expected, bestHere := map[place]float32{}, map[place]float32{}
+	best := make([]float32, len(d.Schema.Types))
 	for i := range t.rows {
 		r := &t.rows[i]
 		r.strength = d.meanOfExtractors(func(member int) float32 { return r.votes[member] })
-		expected[r.typ] += r.strength
+		expected[placeOf(r)] += r.strength
+		bestHere[placeOf(r)] = max(bestHere[placeOf(r)], r.strength)
+		raise(&best[r.typ], r.strength)
 	}
+	// The document's type speaks for a sentence as far as the evidence for it lies there.
+	typeHere := func(r *row) float32 { return d.typeP[r.typ] * bestHere[placeOf(r)] / max(best[r.typ], tiny) }
 	for i, member := range d.Members {
 		if member.Task == settings.Classifier {
 			t.add(member.Name+": type in window", support, func(r *row) float32 { return typeAt(d.sets[i].Types, r.key) })
@@ -40,28 +48,21 @@ func (d *document) triggerTable() *table {
 		t.add(member.Name+": expected arguments", number, func(r *row) float32 { return r.hints[i] })
 	}
 	t.addAgreement(d.Members, func(t candidate.Thresholds) float32 { return t.Trigger })
-	t.add("fused type", support, func(r *row) float32 { return d.typeP[r.typ] })
+	t.add("fused type", support, typeHere)
 	// If the type is there, one of its triggers must be right.
 	t.add("share of the fused type", support, func(r *row) float32 {
-		return d.typeP[r.typ] * r.strength / max(expected[r.typ], candidate.Floor)
+		return typeHere(r) * r.strength / max(expected[placeOf(r)], tiny)
 	})
 	t.add("type", category, typeLabel)
 	t.addShape(d.text)
-	t.addValues("lead over the type's other triggers", number, lead(t.rows, byType, byTrigger))
-	t.addValues("lead over other types on the span", number, lead(t.rows, byTrigger, byType))
+	t.addValues("lead over the type's other triggers", number, lead(t.rows, placeOf, byTrigger))
+	t.addValues("lead over other types on the span", number, lead(t.rows, sharing(byTrigger), byType))
 	t.addValues("lead over overlapping spans", number, leadOverOverlaps(t.rows, byType))
 	t.addValues("lead over overlapping spans of any type", number, leadOverOverlaps(t.rows, 0))
-
-	type place struct {
-		typ      int
-		sentence float64
-	}
 	start := func(r *row) int { return r.trigger.Start }
-	t.add("expected other triggers", number, func(r *row) float32 { return expected[r.typ] - r.strength })
-	t.addValues("earlier triggers", number, ahead(t.rows, sharing(byType), start, strength))
-	t.addValues("earlier triggers in the sentence", number, ahead(t.rows,
-		func(r *row) place { return place{r.typ, d.text.sentenceEnds.before(r.trigger.Start)} }, start, strength))
-	t.addValues("earlier triggers with the same words", number, ahead(t.rows, d.wording(byType), start, strength))
+	t.add("expected other triggers", number, func(r *row) float32 { return expected[placeOf(r)] - r.strength })
+	t.addValues("earlier triggers", number, ahead(t.rows, placeOf, start, strength))
+	t.addValues("earlier triggers with the same words", number, ahead(t.rows, worded(d.text, placeOf), start, strength))
 	return t
 }
 
@@ -98,15 +99,4 @@ func typeAt(sorted []candidate.Type, k key) float32 {
 		return 0
 	}
 	return sorted[after-1].P
-}
-
-// worded is part of a key, with the words of the row's span.
-type worded struct {
-	key
-	words string
-}
-
-// wording groups the rows that have the same fields and repeat the same words.
-func (d *document) wording(same fields) func(*row) worded {
-	return func(r *row) worded { return worded{r.only(same), d.text.cut(r.span())} }
 }

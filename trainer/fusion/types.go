@@ -32,7 +32,7 @@ func (d *document) typeTable() *table {
 	claim := make([]float32, len(d.Schema.Types))
 	for _, set := range d.sets {
 		for _, c := range set.Triggers {
-			raise(&claim[c.Type], c.P*c.P/max(bestOn[c.Span], candidate.Floor))
+			raise(&claim[c.Type], c.P*c.P/max(bestOn[c.Span], tiny))
 		}
 	}
 
@@ -55,7 +55,7 @@ func (d *document) typeTable() *table {
 	t.add("type", category, typeLabel)
 	t.add("expected triggers", number, func(r *row) float32 { return expected[r.typ] })
 	t.add("best trigger, less its rival types", number, func(r *row) float32 { return claim[r.typ] })
-	t.addValues("lead over other types", number, lead(t.rows, 0, byType))
+	t.addValues("lead over other types", number, lead(t.rows, sharing(0), byType))
 	t.add("expected other types", number, func(r *row) float32 { return total - r.strength })
 	t.add("text length", number, func(*row) float32 { return float32(len(d.text.runes)) })
 	return t

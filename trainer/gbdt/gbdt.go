@@ -96,7 +96,7 @@ func Fit(x Matrix, labels []bool, start []float64, p Params) (*Booster, error) {
 	var dataset, booster C.handle
 	if err := call("read the rows", func() C.int {
 		return C.LGBM_DatasetCreateFromMat(unsafe.Pointer(&x.Values[0]), C.dtype_float32,
-			C.int32_t(rows), C.int32_t(x.Columns), C.row_major, cString(params), nil, &dataset)
+			C.int32_t(rows), C.int32_t(x.Columns), C.row_major, cString(params), nil, &dataset) //nolint:gocritic // it sees cgo's generated pointer check
 	}); err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func Fit(x Matrix, labels []bool, start []float64, p Params) (*Booster, error) {
 			C.LGBM_DatasetSetField(dataset, cString("init_score"), unsafe.Pointer(&start[0]), C.int(rows), C.dtype_float64) != 0 {
 			return -1
 		}
-		return C.LGBM_BoosterCreate(dataset, cString(params), &booster)
+		return C.LGBM_BoosterCreate(dataset, cString(params), &booster) //nolint:gocritic // it sees cgo's generated pointer check
 	}); err != nil {
 		return nil, err
 	}
@@ -152,7 +152,7 @@ func Parse(text string) (*Booster, error) {
 	var handle C.handle
 	var trees, columns C.int
 	if err := call("read the trees", func() C.int {
-		if C.LGBM_BoosterLoadModelFromString(cString(text), &trees, &handle) != 0 {
+		if C.LGBM_BoosterLoadModelFromString(cString(text), &trees, &handle) != 0 { //nolint:gocritic // it sees cgo's generated pointer check
 			return -1
 		}
 		return C.LGBM_BoosterGetNumFeature(handle, &columns)

@@ -25,7 +25,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand()
+	root.AddCommand(runCommand(), extractCommand(), scoreCommand(), dataCommand(), demoCommand(), stepCommand())
 	return root
 }
 

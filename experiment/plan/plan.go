@@ -19,10 +19,13 @@ const (
 // the spec's paths have changed, so the step is keyed by run, which must be new for each local run
 // or generation of an Experiment. Relative paths start from dir.
 func Prepare(spec *v1alpha1.Spec, run, dir string) Step {
-	p := &Preparation{Data: spec.Data, Verbaliser: spec.Verbaliser, Dir: dir}
+	p := &Preparation{Data: spec.Data, Verbaliser: spec.Verbaliser, Metrics: []string{spec.Metric}, Dir: dir}
 	for _, model := range spec.Resolve() {
 		if model.Pretrained() && !slices.Contains(p.Encoders, model.Encoder) {
 			p.Encoders = append(p.Encoders, model.Encoder)
+		}
+		if metric := model.Settings.Metric; metric != "" && !slices.Contains(p.Metrics, metric) {
+			p.Metrics = append(p.Metrics, metric)
 		}
 	}
 	return Step{Name: "prepare", Key: key("prepare", run, p), Prepare: p}
@@ -47,7 +50,7 @@ func For(spec *v1alpha1.Spec, prepared Prepared, failed map[string]string) []Ste
 		}
 	}
 	return append(p.steps, Step{
-		Name: "report", Key: key("report", reportRevision, p.report), Needs: keys(p.report.Results), Report: &p.report,
+		Name: "report", Key: key("report", reportRevision, p.report), Needs: keys(finished(p.report.Results)), Report: &p.report,
 	})
 }
 
@@ -66,17 +69,16 @@ func (p *planner) train(model v1alpha1.Resolved, seed int64, encoder string) Res
 		// between checkpoints are not, as they change nothing in the model.
 		Key: key("train", model.Kind.Name, model.Kind.Revision, model.Settings, seed, p.corpus, encoder),
 	}
-	p.add("train", result, Step{Train: &Training{Model: model, Seed: seed, Corpus: p.corpus, Encoder: encoder}})
-	return result
+	return p.add("train", result, Step{Train: &Training{Model: model, Seed: seed, Corpus: p.corpus, Encoder: encoder}})
 }
 
 func (p *planner) fuse(name string, seed int64, trained []Result) {
 	if membersOf(name, trained) == nil {
 		return
 	}
-	members := membersOf(name, slices.DeleteFunc(slices.Clone(trained), p.hasFailed))
+	members := membersOf(name, finished(trained))
 	if members == nil {
-		p.report.Missing = append(p.report.Missing, Missing{name, seed, "too few of its members were trained"})
+		p.report.Results = append(p.report.Results, Result{Name: name, Seed: seed, Failure: "too few of its members were trained"})
 		return
 	}
 	result := Result{Name: name, Seed: seed, Task: settings.Classifier, Members: members}
@@ -107,22 +109,19 @@ func membersOf(fused string, models []Result) []Result {
 }
 
 // add names a step after its result, and enters that in the report.
-func (p *planner) add(action string, result Result, step Step) {
+func (p *planner) add(action string, result Result, step Step) Result {
 	step.Name, step.Key = action+"-"+result.Name, result.Key
 	if len(p.spec.Seeds) > 1 {
 		step.Name += fmt.Sprintf("-seed%d", result.Seed)
 	}
 	p.steps = append(p.steps, step)
-	if p.hasFailed(result) {
-		p.report.Missing = append(p.report.Missing, Missing{result.Name, result.Seed, p.failed[result.Key]})
-	} else {
-		p.report.Results = append(p.report.Results, result)
-	}
+	result.Failure = p.failed[result.Key]
+	p.report.Results = append(p.report.Results, result)
+	return result
 }
 
-func (p *planner) hasFailed(r Result) bool {
-	_, failed := p.failed[r.Key]
-	return failed
+func finished(results []Result) []Result {
+	return slices.DeleteFunc(slices.Clone(results), Result.failed)
 }
 
 func keys(results []Result) []string {

@@ -108,9 +108,12 @@ func TestLaterStepsGoWithoutAFailedModel(t *testing.T) {
 	if want := []string{whole[0].Key, whole[2].Key, ensemble.Key}; !slices.Equal(report.Needs, want) {
 		t.Errorf("the report needs %v, want %v", report.Needs, want)
 	}
-	want := []Missing{{"bert-rcnn", 1, "diverged"}, {"mfhee", 1, "too few of its members were trained"}}
-	if !slices.Equal(report.Report.Missing, want) {
-		t.Errorf("missing: got %v, want %v", report.Report.Missing, want)
+	var failures []string
+	for _, result := range report.Report.Results {
+		failures = append(failures, result.Failure)
+	}
+	if want := []string{"", "diverged", "", "too few of its members were trained", ""}; !slices.Equal(failures, want) {
+		t.Errorf("got the failures %q, want %q", failures, want)
 	}
 }
 

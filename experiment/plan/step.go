@@ -33,6 +33,8 @@ type Preparation struct {
 	// Encoders are the pretrained ones that some model uses, as the user wrote them.
 	Encoders   []string          `json:"encoders,omitempty"`
 	Verbaliser map[string]string `json:"verbaliser,omitempty"`
+	// Metrics are the scores that choose something, which dev must be able to give.
+	Metrics []string `json:"metrics"`
 	// Dir is the folder that relative paths start from.
 	Dir string `json:"dir,omitempty"`
 }
@@ -75,11 +77,10 @@ type Fusion struct {
 
 // Reporting scores every result.
 type Reporting struct {
-	Results  []Result  `json:"results"`
-	Missing  []Missing `json:"missing,omitempty"`
-	Corpus   Corpus    `json:"corpus"`
-	Findings string    `json:"findings"`
-	Metric   string    `json:"metric"`
+	Results  []Result `json:"results"`
+	Corpus   Corpus   `json:"corpus"`
+	Findings string   `json:"findings"`
+	Metric   string   `json:"metric"`
 }
 
 // Result points to one seed of a trained or fused model.
@@ -92,14 +93,11 @@ type Result struct {
 	Kind    string   `json:"kind,omitempty"`
 	Encoder string   `json:"encoder,omitempty"`
 	Members []Result `json:"members,omitempty"`
+	// Failure says why there is no such result.
+	Failure string `json:"failure,omitempty"`
 }
 
-// Missing is one seed of a model that the experiment asked for and did not get.
-type Missing struct {
-	Name   string `json:"name"`
-	Seed   int64  `json:"seed"`
-	Reason string `json:"reason"`
-}
+func (r Result) failed() bool { return r.Failure != "" }
 
 // key addresses a result by everything that it depends on.
 func key(folder string, inputs ...any) string {

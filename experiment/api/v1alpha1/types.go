@@ -85,7 +85,9 @@ type Data struct {
 	// Unit is "document", the default, or "sentence" to make each sentence a document.
 	// +optional
 	Unit string `json:"unit,omitempty"`
-	// GroupBy says what keeps documents together when a split is cut: a patient, an article.
+	// GroupBy keeps the documents of one patient or article together when a split is cut. It names
+	// a field of the records or, with parentheses, is a regular expression on the id whose first
+	// group is the key.
 	// +optional
 	GroupBy string `json:"groupBy,omitempty"`
 }

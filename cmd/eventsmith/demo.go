@@ -1,0 +1,121 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/synthetic"
+	"eventsmith.dev/eventsmith/worker"
+	"eventsmith.dev/eventsmith/worker/export"
+	"eventsmith.dev/eventsmith/worker/local"
+)
+
+const demoExperiment = `# Written by "eventsmith demo": all seven models and their fusion, on a synthetic corpus.
+apiVersion: eventsmith.dev/v1alpha1
+kind: Experiment
+metadata:
+  name: demo
+spec:
+  data:
+    train: data/train.jsonl
+    dev: data/dev.jsonl
+    test: data/test.jsonl
+  encoder: scratch
+`
+
+func demoCommand() *cobra.Command {
+	var dir string
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Train every model on a synthetic corpus, and try the best",
+		Long: `Demo writes a synthetic corpus of epidemic case reports and an experiment file into a folder, runs
+the experiment there, and shows the events that the best model finds in new text. It downloads nothing.`,
+		Example: "  eventsmith demo --out out/demo",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			file := filepath.Join(dir, "experiment.yaml")
+			if err := writeDemo(dir, file); err != nil {
+				return err
+			}
+			result, err := runExperiment(cmd, local.Options{File: file, Out: dir})
+			if err != nil {
+				return err
+			}
+			if result.Best == "" {
+				return errors.New("no model learned anything, so there is none to try")
+			}
+			model, out := worker.Model{Dir: filepath.Join(dir, export.ModelDir(result.Best))}, cmd.OutOrStdout()
+			fmt.Fprintf(out, "\nWhat %s finds in new text:\n", result.Best)
+			err = model.Extract(cmd.Context(), examples, func(docs []event.Document) error { return printEvents(out, docs) })
+			if err == nil {
+				fmt.Fprintf(out, "\nTry your own: eventsmith extract --model %s FILE.txt\n", model.Dir)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&dir, "out", filepath.Join("out", "demo"), "folder for the corpus, the experiment and its results")
+	return cmd
+}
+
+// writeDemo replaces the files of an earlier demo, but not those of someone's own experiment.
+func writeDemo(dir, file string) error {
+	firstLine, _, _ := strings.Cut(demoExperiment, "\n")
+	old, err := os.ReadFile(file)
+	ours := err == nil && bytes.HasPrefix(old, []byte(firstLine))
+	for _, path := range []string{file, filepath.Join(dir, "data")} {
+		if _, err := os.Stat(path); err == nil && !ours {
+			return fmt.Errorf("%s is in the way, and no earlier demo wrote it; choose another --out", path)
+		}
+	}
+	train, dev, test := synthetic.Corpus(1)
+	return errors.Join(
+		os.MkdirAll(dir, 0o777),
+		os.WriteFile(file, []byte(demoExperiment), 0o666),
+		worker.WriteDocuments(filepath.Join(dir, "data", "train.jsonl"), train),
+		worker.WriteDocuments(filepath.Join(dir, "data", "dev.jsonl"), dev),
+		worker.WriteDocuments(filepath.Join(dir, "data", "test.jsonl"), test))
+}
+
+func examples(yield func(event.Document, error) bool) {
+	for i, text := range synthetic.Examples {
+		if !yield(event.Document{ID: fmt.Sprint(i + 1), Text: text}, nil) {
+			return
+		}
+	}
+}
+
+// printEvents shows each text, its events below it, and their arguments below those.
+func printEvents(w io.Writer, docs []event.Document) error {
+	var page strings.Builder
+	for _, doc := range docs {
+		fmt.Fprintf(&page, "\n%s\n", doc.Text)
+		if len(doc.Events) == 0 {
+			page.WriteString("  no events\n")
+		}
+		for _, e := range doc.Events {
+			trigger := "no trigger"
+			if e.Trigger != nil {
+				trigger = fmt.Sprintf("%q", e.Trigger.Text)
+			}
+			fmt.Fprintf(&page, "  %s %s: %s (%.2f)\n", cmp.Or(e.ID, "-"), e.Type, trigger, e.Confidence)
+			for _, a := range e.Arguments {
+				fmt.Fprintf(&page, "       %s: %s", a.Role, a.Text)
+				if a.Event != "" {
+					fmt.Fprintf(&page, " (event %s)", a.Event)
+				}
+				page.WriteByte('\n')
+			}
+		}
+	}
+	_, err := io.WriteString(w, page.String())
+	return err
+}

@@ -1,0 +1,77 @@
+//go:build cgo
+
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/synthetic"
+	"eventsmith.dev/eventsmith/worker"
+)
+
+// TestRuns runs each file of testdata/run, which train real models on a tiny corpus.
+func TestRuns(t *testing.T) {
+	encoders, err := filepath.Abs("../../trainer/encoder/testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/run", RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			// The same schedule and threads on any machine.
+			env.Setenv("GOMAXPROCS", "2")
+			env.Setenv("CUDA_VISIBLE_DEVICES", "")
+			env.Setenv("ENCODERS", encoders)
+			return writeTinyCorpus(env.WorkDir)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": await, "killstep": killStep},
+	})
+}
+
+// writeTinyCorpus writes train.jsonl, dev.jsonl and test.jsonl, and triggerless.jsonl. Dev and test
+// repeat training texts, so that a few optimiser steps are enough to find events in them.
+func writeTinyCorpus(dir string) error {
+	docs, _, _ := synthetic.Corpus(1)
+	write := func(name string, docs []event.Document) error {
+		return worker.WriteDocuments(filepath.Join(dir, name+".jsonl"), docs)
+	}
+	err := errors.Join(write("train", docs[:24]), write("dev", docs[:10]), write("test", docs[10:16]))
+	for _, doc := range docs {
+		for i, e := range doc.Events {
+			doc.Events[i].Trigger = nil
+			for j := range e.Arguments {
+				e.Arguments[j].Event = ""
+			}
+		}
+	}
+	return errors.Join(err, write("triggerless", docs[:30]))
+}
+
+// await FILE REGEXP waits until the file matches.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile(args[1])
+	for start := time.Now(); time.Since(start) < 5*time.Minute; time.Sleep(5 * time.Millisecond) {
+		if text, _ := os.ReadFile(ts.MkAbs(args[0])); pattern.Match(text) {
+			return
+		}
+	}
+	ts.Fatalf("%s never matched %s", args[0], args[1])
+}
+
+// killstep LOG kills the latest attempt in a step's log, as the kernel does when memory runs out.
+func killStep(ts *testscript.TestScript, _ bool, args []string) {
+	attempts := regexp.MustCompile(`pid=(\d+)`).FindAllStringSubmatch(ts.ReadFile(args[0]), -1)
+	pid, err := strconv.Atoi(attempts[len(attempts)-1][1])
+	ts.Check(err)
+	ts.Check(syscall.Kill(pid, syscall.SIGKILL))
+}

@@ -1,0 +1,159 @@
+// Package export writes an experiment's results from the store into the folder that people read:
+// report.json, report.md, models/NAME and predictions/NAME.
+package export
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/trainer/report"
+	"eventsmith.dev/eventsmith/worker"
+)
+
+const markdownFile = "report.md"
+
+// ModelDir is where an export puts the named model, relative to its folder.
+func ModelDir(name string) string { return filepath.Join("models", name) }
+
+func predictionsDir(name string) string { return filepath.Join("predictions", name) }
+
+// Check fails if exporting these results to dir would replace something that no export wrote. It
+// lets a run find that out before it trains.
+func Check(dir string, results []plan.Result) error {
+	l, err := openLedger(dir)
+	if err != nil {
+		return err
+	}
+	names := []string{worker.ReportFile, markdownFile}
+	for _, result := range results {
+		names = append(names, ModelDir(result.Name), predictionsDir(result.Name))
+	}
+	for _, name := range names {
+		_, ours := l.parts[name]
+		if err := l.claim(name, ours); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Write exports a committed report step, with the seed of each model that is best on dev, and
+// removes what earlier exports wrote for other models. Results.Scratch must share dir's file system.
+func Write(ctx context.Context, results worker.Results, dir, experiment string, step plan.Step) (*report.Report, error) {
+	r, err := worker.Read[*report.Report](ctx, results, step.Key, worker.ReportFile)
+	if err != nil {
+		return nil, err
+	}
+	r.Experiment = experiment
+	l, err := openLedger(dir)
+	if err != nil {
+		return nil, err
+	}
+	e := exporter{Results: results, ledger: l, models: map[string]string{}, stale: maps.Clone(l.parts)}
+
+	// A report is never left beside the models of another run: it goes first and comes back last.
+	if err := errors.Join(l.remove(worker.ReportFile), l.remove(markdownFile)); err != nil {
+		return nil, err
+	}
+	// Fusions, which come last, are assembled while their members' folders are still in scratch.
+	for _, result := range slices.Backward(step.Report.Results) {
+		if !isBestSeed(r, result) {
+			continue
+		}
+		if err := e.result(ctx, result); err != nil {
+			return nil, err
+		}
+	}
+	for name := range e.stale {
+		if err := l.remove(name); err != nil {
+			return nil, err
+		}
+	}
+	text, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	return r, errors.Join(e.file(worker.ReportFile, append(text, '\n')), e.file(markdownFile, []byte(r.Markdown())))
+}
+
+func isBestSeed(r *report.Report, result plan.Result) bool {
+	return slices.ContainsFunc(r.Models, func(m report.Model) bool {
+		return m.Name == result.Name && m.BestSeed != nil && *m.BestSeed == result.Seed
+	})
+}
+
+type exporter struct {
+	worker.Results
+	ledger *ledger
+	// models holds the model folders that have been fetched into scratch, by key.
+	models map[string]string
+	// stale holds the parts of earlier exports that this one has not come to.
+	stale map[string]part
+}
+
+func (e exporter) result(ctx context.Context, result plan.Result) error {
+	err := e.folder(ModelDir(result.Name), result.Key, func() (string, error) { return e.model(ctx, result) })
+	if err != nil {
+		return err
+	}
+	return e.folder(predictionsDir(result.Name), result.Key, func() (string, error) {
+		dir, err := e.Fetch(ctx, result.Key, worker.PredictionsDir)
+		return filepath.Join(dir, worker.PredictionsDir), err
+	})
+}
+
+// folder replaces a part with the folder that stage gives, unless it is current.
+func (e exporter) folder(name, key string, stage func() (string, error)) error {
+	delete(e.stale, name)
+	if e.ledger.current(name, key) {
+		return nil
+	}
+	staged, err := stage()
+	if err != nil {
+		return err
+	}
+	return e.ledger.replace(name, key, staged)
+}
+
+func (e exporter) file(name string, text []byte) error {
+	staged := filepath.Join(e.Scratch, name)
+	if err := os.WriteFile(staged, text, 0o666); err != nil {
+		return err
+	}
+	return e.ledger.replace(name, "", staged)
+}
+
+// model gives a self-contained model folder, which the caller may move.
+func (e exporter) model(ctx context.Context, result plan.Result) (string, error) {
+	own, err := e.stored(ctx, result.Key)
+	delete(e.models, result.Key)
+	if err != nil || result.Members == nil {
+		return own, err
+	}
+	members := map[string]string{}
+	for _, member := range result.Members {
+		if members[member.Name], err = e.stored(ctx, member.Key); err != nil {
+			return "", err
+		}
+	}
+	whole := own + "-with-members"
+	return whole, worker.WriteFused(whole, own, members)
+}
+
+// stored fetches a result's model folder, once for all the fusions that it is a member of.
+func (e exporter) stored(ctx context.Context, key string) (string, error) {
+	if e.models[key] == "" {
+		dir, err := e.Fetch(ctx, key, worker.ModelDir)
+		if err != nil {
+			return "", err
+		}
+		e.models[key] = filepath.Join(dir, worker.ModelDir)
+	}
+	return e.models[key], nil
+}

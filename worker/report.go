@@ -1,0 +1,67 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/report"
+	"eventsmith.dev/eventsmith/trainer/score"
+)
+
+// report scores every result from its stored predictions. The experiment's name is left for the
+// export to fill in, so that the same experiment under another name finds its report in the store.
+func (t task) report(ctx context.Context, p *plan.Reporting) error {
+	found, err := Read[findings](ctx, t.Results, p.Findings, findingsFile)
+	if err != nil {
+		return err
+	}
+	gold := map[string]*score.Gold{}
+	for split, key := range map[string]string{dev: p.Corpus.Dev, test: p.Corpus.Test} {
+		docs, err := readLines[event.Document](ctx, t.Results, key, documentsFile)
+		if err != nil {
+			return err
+		}
+		gold[split] = score.NewGold(docs)
+	}
+	outcomes := make([]report.Outcome, len(p.Results))
+	for i, result := range p.Results {
+		run, err := t.scored(ctx, result, gold)
+		if err != nil {
+			return err
+		}
+		outcomes[i] = report.Outcome{Name: result.Name, Kind: result.Kind, Task: result.Task, Run: run}
+	}
+	built, err := report.Build("", p.Metric, found.Splits, outcomes)
+	if err != nil {
+		return err
+	}
+	built.Warnings = append(built.Warnings, found.Warnings...)
+	return writeJSON(filepath.Join(t.out, ReportFile), built)
+}
+
+func (t task) scored(ctx context.Context, result plan.Result, gold map[string]*score.Gold) (run report.Run, err error) {
+	run = report.Run{Seed: result.Seed, Failure: result.Failure}
+	if result.Failure != "" {
+		return run, nil
+	}
+	for split, scores := range map[string]*score.Scores{dev: &run.Dev, test: &run.Test} {
+		predicted, err := readLines[event.Document](ctx, t.Results, result.Key, splitFile(PredictionsDir, split))
+		if err != nil {
+			return run, err
+		}
+		*scores = gold[split].Score(predicted)
+	}
+	if result.Members != nil {
+		run.Fusion, err = Read[*report.Fusion](ctx, t.Results, result.Key, recordFile)
+		return run, err
+	}
+	if run.Training, err = Read[*report.Training](ctx, t.Results, result.Key, recordFile); err != nil {
+		return run, err
+	}
+	// The result may have been trained from the same encoder under another name.
+	run.Training.Encoder = cmp.Or(result.Encoder, run.Training.Encoder)
+	return run, nil
+}

@@ -1,0 +1,131 @@
+//go:build cgo
+
+package worker
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/store"
+	"eventsmith.dev/eventsmith/trainer/candidate"
+	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/extractor"
+	"eventsmith.dev/eventsmith/trainer/report"
+	"eventsmith.dev/eventsmith/trainer/train"
+)
+
+// train fits a model, predicts with it as `extract` would, and commits both.
+func (t task) train(ctx context.Context, p *plan.Training) error {
+	saved := checkpoints{Results: t.Results, key: t.step.Key}
+	// A model that is interrupted while it predicts has no use for the training loop again.
+	fitted := saved.prefix() + "-fitted"
+	_, found, err := store.Lookup(ctx, t.Store, fitted)
+	if err != nil {
+		return unavailable(err)
+	}
+	if found {
+		t.out, err = t.Fetch(ctx, fitted, ModelDir, recordFile)
+	} else {
+		err = t.fit(ctx, p, saved)
+	}
+	if err != nil {
+		return err
+	}
+
+	err = t.predict(ctx, p)
+	uninterrupted := context.WithoutCancel(ctx)
+	if errors.Is(err, context.Canceled) {
+		return errors.Join(err, t.commit(uninterrupted, fitted, t.out))
+	}
+	if err != nil {
+		return err
+	}
+	if err := t.commit(uninterrupted, t.step.Key, t.out); err != nil {
+		return err
+	}
+	if err := errors.Join(saved.removeAll(uninterrupted), store.Remove(uninterrupted, t.Store, fitted)); err != nil {
+		slog.Warn("the result is committed, but its checkpoints remain", "error", err)
+	}
+	return nil
+}
+
+func (t task) fit(ctx context.Context, p *plan.Training, saved checkpoints) (err error) {
+	job := train.Job{
+		Kind: p.Model.Kind.Name, Settings: p.Model.Settings, Seed: p.Seed, Encoder: p.Model.Encoder,
+		Schema: p.Corpus.Schema, Threads: t.Threads,
+		Checkpoints: saved, CheckpointEvery: p.Model.CheckpointEvery, Progress: t.progress(),
+	}
+	if job.Train, err = readLines[event.Document](ctx, t.Results, p.Corpus.Train, documentsFile); err != nil {
+		return err
+	}
+	if job.Dev, err = readLines[event.Document](ctx, t.Results, p.Corpus.Dev, documentsFile); err != nil {
+		return err
+	}
+	if p.Encoder != "" {
+		if job.EncoderDir, err = t.Fetch(ctx, p.Encoder); err != nil {
+			return err
+		}
+		defer os.RemoveAll(job.EncoderDir)
+	}
+	record, err := train.Run(ctx, job, filepath.Join(t.out, ModelDir))
+	if err != nil {
+		return err
+	}
+	slog.Info("trained", "epochs", len(record.Epochs), "bestEpoch", record.BestEpoch, "seconds", record.Seconds)
+	return writeJSON(filepath.Join(t.out, recordFile), record)
+}
+
+// progress publishes where training stands, and logs the start of each epoch.
+func (t task) progress() func(report.Progress) {
+	logged := 0
+	return func(p report.Progress) {
+		t.publish("", &p)
+		if p.Epoch == logged {
+			return
+		}
+		logged = p.Epoch
+		fields := []any{"epoch", p.Epoch, "of", p.Epochs, "step", p.Step, "loss", p.Loss}
+		if p.Dev != nil {
+			fields = append(fields, "dev", *p.Dev)
+		}
+		slog.Info("training", fields...)
+	}
+}
+
+func (t task) predict(ctx context.Context, p *plan.Training) error {
+	record, err := readJSON[report.Training](filepath.Join(t.out, recordFile))
+	if err != nil {
+		return err
+	}
+	model, err := extractor.Open(filepath.Join(t.out, ModelDir), extractor.Options{
+		Device: p.Model.Settings.Device, Precision: p.Model.Settings.Precision, Threads: t.Threads,
+	})
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	for _, split := range [][2]string{{dev, p.Corpus.Dev}, {test, p.Corpus.Test}} {
+		name, key := split[0], split[1]
+		t.publish("predicting on "+name, nil)
+		docs, err := readLines[event.Document](ctx, t.Results, key, documentsFile)
+		if err != nil {
+			return err
+		}
+		sets, err := model.Candidates(ctx, docs)
+		if err != nil {
+			return err
+		}
+		predicted := candidate.Documents(docs, sets, p.Corpus.Schema, record.Thresholds)
+		err = errors.Join(
+			writeJSON(filepath.Join(t.out, splitFile(candidatesDir, name)), sets...),
+			WriteDocuments(filepath.Join(t.out, splitFile(PredictionsDir, name)), predicted))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

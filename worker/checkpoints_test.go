@@ -1,0 +1,64 @@
+package worker
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"eventsmith.dev/eventsmith/experiment/store"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newResults(t *testing.T) Results {
+	t.Helper()
+	s, err := store.Open(t.TempDir())
+	must(t, err)
+	return Results{Store: s, Scratch: t.TempDir()}
+}
+
+func TestTwoCheckpointsAreKeptAndADamagedOneIsPassedOver(t *testing.T) {
+	c := checkpoints{Results: newResults(t), key: "train/k"}
+	save := func(step int) {
+		must(t, c.Save(t.Context(), step, func(dir string) error { return writeJSON(filepath.Join(dir, "step"), step) }))
+	}
+	wantLatest := func(want int) {
+		t.Helper()
+		dir, err := c.Latest(t.Context())
+		must(t, err)
+		if got, err := readJSON[int](filepath.Join(dir, "step")); got != want {
+			t.Fatalf("the latest is %d (%v), want %d", got, err, want)
+		}
+	}
+	wantKeys := func(want ...string) {
+		t.Helper()
+		if got, err := store.Keys(t.Context(), c.Store, ""); !slices.Equal(got, want) {
+			t.Fatalf("the store has %v (%v), want %v", got, err, want)
+		}
+	}
+
+	if dir, err := c.Latest(t.Context()); dir != "" || err != nil {
+		t.Fatalf("an empty store gave %q, %v", dir, err)
+	}
+	for _, step := range []int{8, 9, 10} {
+		save(step)
+	}
+	wantKeys("checkpoints/train/k/10", "checkpoints/train/k/9")
+	wantLatest(10)
+
+	files, err := filepath.Glob(filepath.Join(c.Store.String(), "checkpoints/train/k/10/_files/*/step"))
+	must(t, err)
+	must(t, os.WriteFile(files[0], []byte("77\n"), 0o666))
+	wantLatest(9)
+	save(10) // the damaged one must not stand in its way
+	wantLatest(10)
+
+	must(t, c.removeAll(t.Context()))
+	wantKeys()
+}

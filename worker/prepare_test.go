@@ -1,0 +1,131 @@
+package worker
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/trainer/event"
+)
+
+// visits gives documents of two sentences, with an event of the given type in the first.
+func visits(from, to int, eventType string) []event.Document {
+	var docs []event.Document
+	for i := from; i < to; i++ {
+		doc := event.Document{ID: fmt.Sprintf("p%d-%d", i/2, i), Text: fmt.Sprintf("Ann went to gate %d. It rained at %d.", i, i)}
+		if eventType != "" {
+			doc.Events = []event.Event{{Type: eventType, Trigger: &event.Mention{Span: event.Span{Start: 4, End: 8}, Text: "went"}}}
+		}
+		docs = append(docs, doc)
+	}
+	return docs
+}
+
+// prepare writes the corpora into p.Dir, or a new folder, and runs the step.
+func prepare(t *testing.T, r Results, p plan.Preparation, files map[string][]event.Document) (plan.Prepared, error) {
+	t.Helper()
+	if p.Dir == "" {
+		p.Dir = t.TempDir()
+	}
+	for name, docs := range files {
+		must(t, WriteDocuments(filepath.Join(p.Dir, name), docs))
+	}
+	step := plan.Step{Name: "prepare", Key: "prepare/" + filepath.Base(p.Dir), Prepare: &p}
+	if err := (Worker{Results: r}).Do(t.Context(), step); err != nil {
+		return plan.Prepared{}, err
+	}
+	return Read[plan.Prepared](t.Context(), r, step.Key, plan.PreparedFile)
+}
+
+func TestMissingSplitsAreCutByGroupBeforeSentences(t *testing.T) {
+	r := newResults(t)
+	data := v1alpha1.Data{Train: "all.jsonl", Unit: v1alpha1.UnitSentence, GroupBy: "^(.+)-"}
+	got, err := prepare(t, r, plan.Preparation{Data: data}, map[string][]event.Document{"all.jsonl": visits(0, 100, "Visit")})
+	must(t, err)
+	var sizes []int
+	splitOf := map[string]string{}
+	for _, key := range []string{got.Corpus.Train, got.Corpus.Dev, got.Corpus.Test} {
+		docs, err := readLines[event.Document](t.Context(), r, key, documentsFile)
+		must(t, err)
+		sizes = append(sizes, len(docs))
+		for _, doc := range docs {
+			patient, _, _ := strings.Cut(doc.ID, "-")
+			if other, seen := splitOf[patient]; seen && other != key {
+				t.Errorf("%s stands in two splits", patient)
+			}
+			splitOf[patient] = key
+		}
+	}
+	if !slices.Equal(sizes, []int{160, 20, 20}) {
+		t.Errorf("train, dev and test have %v sentences", sizes)
+	}
+}
+
+func TestKeysFollowTheContentAndNotItsLocation(t *testing.T) {
+	r, dir := newResults(t), t.TempDir()
+	files := map[string][]event.Document{"a.jsonl": visits(0, 20, "Visit")}
+	first, err := prepare(t, r, plan.Preparation{Data: v1alpha1.Data{Train: "a.jsonl"}, Dir: dir}, files)
+	must(t, err)
+
+	server := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	defer server.Close()
+	served, err := prepare(t, r, plan.Preparation{Data: v1alpha1.Data{Train: server.URL + "/a.jsonl"}}, nil)
+	if err != nil || !reflect.DeepEqual(served, first) {
+		t.Errorf("over HTTP: got %+v, %v; want %+v", served, err, first)
+	}
+
+	files["a.jsonl"] = visits(0, 20, "Trip")
+	changed, err := prepare(t, r, plan.Preparation{Data: v1alpha1.Data{Train: "a.jsonl"}}, files)
+	if err != nil || changed.Corpus.Train == first.Corpus.Train {
+		t.Errorf("other labels gave the key %s, %v", changed.Corpus.Train, err)
+	}
+}
+
+func TestTheSchemaComesFromTrainAndTheRestIsWarnedOf(t *testing.T) {
+	r := newResults(t)
+	got, err := prepare(t, r, plan.Preparation{
+		Data:       v1alpha1.Data{Train: "train.jsonl", Dev: "dev.jsonl", Test: "test.jsonl"},
+		Verbaliser: map[string]string{"Visit": "goes somewhere"},
+	}, map[string][]event.Document{
+		"train.jsonl": visits(0, 10, "Visit"), "dev.jsonl": visits(8, 13, "Visit"), "test.jsonl": visits(20, 25, "Flight"),
+	})
+	must(t, err)
+	if types := got.Corpus.Schema.Types; len(types) != 1 || types[0].Words != "goes somewhere" {
+		t.Errorf("got the types %+v", types)
+	}
+	found, err := Read[findings](t.Context(), r, got.Findings, findingsFile)
+	must(t, err)
+	want := []string{
+		"2 of 5 dev texts also stand in train, which flatters the scores",
+		"test has event types that train lacks, which count as missed: Flight",
+	}
+	if !slices.Equal(found.Warnings, want) {
+		t.Errorf("got %q, want %q", found.Warnings, want)
+	}
+}
+
+func TestDataThatCannotBeLearnedFromIsBadInput(t *testing.T) {
+	files := map[string][]event.Document{"good.jsonl": visits(0, 20, "Visit"), "one.jsonl": visits(0, 1, "Visit"), "bare.jsonl": visits(0, 20, "")}
+	good := v1alpha1.Data{Train: "good.jsonl"}
+	for want, p := range map[string]plan.Preparation{
+		"too few documents (1)":                       {Data: v1alpha1.Data{Train: "one.jsonl"}},
+		"the training data has no events":             {Data: v1alpha1.Data{Train: "bare.jsonl"}},
+		"the 20 dev documents have no events":         {Data: v1alpha1.Data{Train: "good.jsonl", Dev: "bare.jsonl"}},
+		"data.test: ":                                 {Data: v1alpha1.Data{Train: "good.jsonl", Test: "absent.jsonl"}},
+		`"csv"`:                                       {Data: v1alpha1.Data{Train: "good.jsonl", Format: "csv"}},
+		"metric AC is always 0":                       {Data: good, Metrics: []string{"TC", "AC"}},
+		`no event type "visit"; did you mean "Visit"`: {Data: good, Verbaliser: map[string]string{"visit": "go"}},
+		"there is no such folder":                     {Data: good, Encoders: []string{"./absent"}},
+	} {
+		if _, err := prepare(t, newResults(t), p, files); err == nil || !strings.Contains(err.Error(), want) || ExitCode(err) != plan.ExitBadInput {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

@@ -110,6 +110,9 @@ func inspectionTables(found inspection) []string {
 	if len(found.Attributes) > 0 {
 		row("Attributes", "%s", listCounts(found.Attributes))
 	}
+	for _, labels := range found.LookAlikes {
+		row("Labels that look alike", "%q", labels)
+	}
 
 	var types strings.Builder
 	types.WriteString("Events\tType: arguments by role\n")

@@ -48,11 +48,13 @@ var leftOut = map[byte]string{
 	'#': "comments left out",
 }
 
+var unixLines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func (a *annotations) parse(d *draft, path string) {
 	content, ok := d.scanner.readText(path)
 	d.faulty = d.faulty || !ok
 	d.at = place{file: path}
-	for line := range strings.Lines(content) {
+	for line := range strings.Lines(unixLines.Replace(content)) {
 		d.at.line++
 		if line = strings.TrimSpace(line); line != "" {
 			a.parseLine(d, line)

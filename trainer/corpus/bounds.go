@@ -57,10 +57,13 @@ func alignText(d *draft, path, text string, bounds []textBound) {
 	if allAgree(bounds, d.chars) {
 		return
 	}
-	if unix := strings.ReplaceAll(text, "\r\n", "\n"); allAgree(bounds, []rune(unix)) {
-		d.doc.Text, d.chars = unix, []rune(unix)
-		d.note("texts read with LF for CRLF, as their offsets count them")
-		return
+	unix := strings.ReplaceAll(text, "\r\n", "\n")
+	for _, earlier := range []string{unix, strings.ReplaceAll(unix, "\n", "\r\n")} {
+		if chars := []rune(earlier); allAgree(bounds, chars) {
+			d.doc.Text, d.chars = earlier, chars
+			d.note("texts read with the line ends that their offsets count, LF or CRLF")
+			return
+		}
 	}
 	if raw, err := os.ReadFile(path); err != nil || !bytes.HasPrefix(raw, []byte("\uFEFF")) {
 		return

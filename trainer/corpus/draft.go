@@ -56,11 +56,11 @@ func (d *draft) mismatch(of label, span event.Span, says, holds string) {
 
 func (d *draft) add(e event.Event) {
 	number := len(d.doc.Events) + 1
-	if strings.TrimSpace(e.Type) == "" {
+	if e.Type = d.trimmed(e.Type); e.Type == "" {
 		d.fault("event %d has no type; give it one", number)
 	}
 	for i, a := range e.Arguments {
-		if strings.TrimSpace(a.Role) == "" {
+		if e.Arguments[i].Role = d.trimmed(a.Role); e.Arguments[i].Role == "" {
 			d.fault("argument %d of event %d has no role; give it one", i+1, number)
 		}
 	}
@@ -68,6 +68,14 @@ func (d *draft) add(e event.Event) {
 		e.Arguments = []event.Argument{}
 	}
 	d.doc.Events = append(d.doc.Events, e)
+}
+
+func (d *draft) trimmed(name string) string {
+	trimmed := strings.TrimSpace(name)
+	if trimmed != name {
+		d.note("types and roles read without the spaces around them")
+	}
+	return trimmed
 }
 
 // finish hands the document on, unless it has faults. Standoff documents have no record.

@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	"errors"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -9,12 +11,12 @@ import (
 
 // ecr is the format of the ECR-COVID-19 case reports.
 var ecr = recordFormat{
-	// Native records may have a field of any of these names too, but have "id" and no such lists.
+	// A native record may have any one of these too. Two are enough, so that a misspelt third is named.
 	matches: func(r record) bool {
-		return r.has("doc_id") && !r.has("id") && (r["patient"].Kind() == '[' || r["relations"].Kind() == '[') ||
-			r["patient"].Kind() == '[' && r["relations"].Kind() == '['
+		id, patient, relations := r.has("doc_id"), r["patient"].Kind() == '[', r["relations"].Kind() == '['
+		return id && patient || id && relations || patient && relations
 	},
-	id:     "doc_id",
+	ids:    []string{"doc_id", "id"},
 	text:   "text",
 	labels: []string{"patient", "events", "relations"},
 	read:   readECR,
@@ -62,12 +64,10 @@ func ecrArguments(d *draft, spans []ecrSpan) []event.Argument {
 }
 
 func (s ecrSpan) mention(d *draft, kind string) (name string, mention event.Mention, ok bool) {
-	var span event.Span
-	ok = len(s) == 3 && s[0].Kind() == '0' &&
-		json.Unmarshal(s[0], &span.Start) == nil && json.Unmarshal(s[1], &span.End) == nil && json.Unmarshal(s[2], &name) == nil
-	if !ok {
+	var start, end offset
+	if len(s) != 3 || errors.Join(json.Unmarshal(s[0], &start), json.Unmarshal(s[1], &end), json.Unmarshal(s[2], &name)) != nil {
 		d.fault(`%s is not a span; write [start, end, "Label"]`, []jsontext.Value(s))
 		return "", event.Mention{}, false
 	}
-	return name, d.mention(label{kind, name}, span, nil), true
+	return name, d.mention(label{kind, name}, spanOf(start, end), nil), true
 }

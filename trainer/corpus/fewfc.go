@@ -10,7 +10,7 @@ import (
 
 var fewfc = recordFormat{
 	matches: func(r record) bool { return r.has("content") && !r.has("text") },
-	id:      "id",
+	ids:     []string{"id"},
 	text:    "content",
 	labels:  []string{"events"},
 	read:    readFewFC,
@@ -23,8 +23,8 @@ type fewfcEvent struct {
 }
 
 type fewfcSpan struct {
-	Span []int   `json:"span"`
-	Word *string `json:"word"`
+	Span []offset `json:"span"`
+	Word *string  `json:"word"`
 }
 
 func readFewFC(d *draft, r record) {
@@ -55,5 +55,5 @@ func (s fewfcSpan) mention(d *draft, of label) event.Mention {
 		d.fault(`%s needs "span": [start, end]; %s`, of, offsetsRemedy)
 		return event.Mention{}
 	}
-	return d.mention(of, event.Span{Start: s.Span[0], End: s.Span[1]}, s.Word)
+	return d.mention(of, spanOf(s.Span[0], s.Span[1]), s.Word)
 }

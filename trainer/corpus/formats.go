@@ -18,10 +18,11 @@ type format struct {
 type recordFormat struct {
 	// matches says whether a file that starts with this record has the format.
 	matches func(record) bool
-	// id and text name the fields that hold those, and labels the fields that every record needs for
-	// read. Other fields are left out, with a note.
-	id, text string
-	labels   []string
+	// ids are the fields that may hold the id; the first one present does.
+	ids []string
+	// text and labels are the fields that every record needs. Others are left out, with a note.
+	text   string
+	labels []string
 	// read adds the record's events to the draft.
 	read func(*draft, record)
 }

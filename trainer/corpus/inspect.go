@@ -3,7 +3,11 @@ package corpus
 import (
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"eventsmith.dev/eventsmith/trainer/event"
 )
@@ -34,6 +38,9 @@ type Summary struct {
 	WithoutArguments   Share `json:"withoutArguments"`
 
 	Types []TypeSummary `json:"types"`
+	// LookAlikes are sets of types, or of roles, that differ only in case, width or punctuation, and
+	// are probably one label typed in two ways.
+	LookAlikes [][]string `json:"lookAlikes,omitempty"`
 	// Attributes counts the events that have each attribute.
 	Attributes map[string]int `json:"attributes,omitempty"`
 }
@@ -79,9 +86,12 @@ func Inspect(docs []event.Document) Summary {
 	delete(groups, "")
 	s.Groups = len(groups)
 	s.Characters = describeLengths(lengths)
-	for _, name := range slices.Sorted(maps.Keys(types)) {
+	names, roles := slices.Sorted(maps.Keys(types)), map[string]int{}
+	for _, name := range names {
 		s.Types = append(s.Types, *types[name])
+		maps.Copy(roles, types[name].Roles)
 	}
+	s.LookAlikes = append(lookAlikes(names), lookAlikes(slices.Sorted(maps.Keys(roles)))...)
 	setPercents(s.Documents, &s.WithoutEvents, &s.RepeatedTexts, &s.RepeatedIDs)
 	setPercents(s.Events, &s.Overlapping, &s.Nested, &s.SameTypeAndTrigger, &s.WithoutTrigger, &s.WithoutArguments)
 	return s
@@ -135,6 +145,22 @@ func (s *Summary) countShapes(events []event.Event) {
 		s.WithoutTrigger.add(e.Trigger == nil)
 		s.WithoutArguments.add(len(e.Arguments) == 0)
 	}
+}
+
+func lookAlikes(labels []string) [][]string {
+	spellings := map[string][]string{}
+	for _, label := range labels {
+		words := strings.FieldsFunc(norm.NFKC.String(label), func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSpace(r) })
+		key := strings.ToLower(strings.Join(words, ""))
+		spellings[key] = append(spellings[key], label)
+	}
+	var alike [][]string
+	for _, key := range slices.Sorted(maps.Keys(spellings)) {
+		if len(spellings[key]) > 1 {
+			alike = append(alike, spellings[key])
+		}
+	}
+	return alike
 }
 
 func (s *Share) add(holds bool) {

@@ -14,7 +14,7 @@ import (
 
 var native = recordFormat{
 	matches: func(r record) bool { return r.has("text") || r.has("events") },
-	id:      "id",
+	ids:     []string{"id", "doc_id"},
 	text:    "text",
 	labels:  []string{"events"},
 	read:    readNative,
@@ -31,8 +31,8 @@ type nativeEvent struct {
 }
 
 type nativeSpan struct {
-	Start *int    `json:"start"`
-	End   *int    `json:"end"`
+	Start *offset `json:"start"`
+	End   *offset `json:"end"`
 	Text  *string `json:"text"`
 }
 
@@ -77,7 +77,7 @@ func (s nativeSpan) mention(d *draft, of label) event.Mention {
 		d.fault(`%s needs both "start" and "end"; %s`, of, offsetsRemedy)
 		return event.Mention{}
 	}
-	return d.mention(of, event.Span{Start: *s.Start, End: *s.End}, s.Text)
+	return d.mention(of, spanOf(*s.Start, *s.End), s.Text)
 }
 
 func setAttribute(e *event.Event, name, value string) {
@@ -119,7 +119,7 @@ var writeOptions = json.JoinOptions(
 
 // Write writes docs in the native format, one a line.
 func Write(w io.Writer, docs []event.Document) error {
-	out := bufio.NewWriter(w) // w itself, if that is buffered already
+	out := bufio.NewWriter(w)
 	encoder := jsontext.NewEncoder(out, writeOptions)
 	for _, doc := range docs {
 		if err := json.MarshalEncode(encoder, doc); err != nil {

@@ -3,6 +3,7 @@ package score
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/event"
 )
@@ -16,7 +17,7 @@ const maxPairingErrors = 10
 func Pair(gold, pred []event.Document) (paired []event.Document, missing []string, err error) {
 	goldAt, goldErrs := positions("gold", gold)
 	predAt, predErrs := positions("predicted", pred)
-	errs := append(goldErrs, predErrs...)
+	errs := slices.Concat(goldErrs, predErrs)
 	for _, doc := range pred {
 		at, known := goldAt[doc.ID]
 		switch {

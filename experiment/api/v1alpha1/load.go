@@ -61,7 +61,7 @@ func onlyDocument(text []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, err
+			return nil, fmt.Errorf("%w; near there, check the indentation, and look for tabs, no-break spaces and unclosed quotes or brackets", err)
 		case document.Content[0].ShortTag() == "!!null": // a stray "---"
 		case root != nil:
 			return nil, fmt.Errorf("line %d: a second YAML document starts here; keep one Experiment in each file", document.Line)

@@ -78,7 +78,7 @@ func TestFaultsAreNamedWithLineAndRemedy(t *testing.T) {
 		{"two documents", head + "---\n" + head, "line 8: a second YAML document"},
 		{"empty file", "# nothing\n", "the file is empty"},
 		{"not a mapping", "- a\n", "this is not an Experiment"},
-		{"tab", head + "\tseeds: [1]\n", "e.yaml: yaml: line"},
+		{"tab", head + "\tseeds: [1]\n", "look for tabs"},
 		{"fraction", head + "  training: {epochs: 2.5}\n", "spec.training.epochs: must be a whole number"},
 		{"quoted number", head + "  training: {headRate: '0.1'}\n", "spec.training.headRate: must be a number"},
 		{"not a number", head + "  training: {headRate: .nan}\n", "spec.training.headRate: must be a number"},

@@ -2,7 +2,6 @@
 package encoder
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,7 +24,7 @@ const (
 // Encoder reads packed sequences. It works in two steps, so that a model can put vectors of its own
 // among the tokens'.
 type Encoder interface {
-	// Embed gives the tokens' vectors in fp32, [N, Config.Embedding()]. It may be called once a pass.
+	// Embed gives the tokens' vectors in fp32, [N, Config.Width]. It may be called once a pass.
 	Embed(p *layers.Pass, ids []int) tensor.Tensor
 	// Encode puts embedded rows in context, [N, Config.Width].
 	Encode(p *layers.Pass, embedded tensor.Tensor, b *layers.Packed) tensor.Tensor
@@ -46,13 +45,11 @@ type Config struct {
 	Segments     int     `json:"type_vocab_size,omitempty"`
 	UsesTask     bool    `json:"use_task_id,omitempty"`
 	Tasks        int     `json:"task_type_vocab_size,omitempty"`
-	// EmbeddingWidth is the scratch encoder's, whose word vectors are narrower than its output.
-	EmbeddingWidth int `json:"scratch_embedding_size,omitempty"`
 }
 
 // ScratchConfig sizes the small encoder.
 func ScratchConfig(vocabulary int) Config {
-	return Config{Architecture: ConvBiLSTM, Vocabulary: vocabulary, Width: 192, Layers: 2, EmbeddingWidth: 128}
+	return Config{Architecture: ConvBiLSTM, Vocabulary: vocabulary, Width: 128, Layers: 2}
 }
 
 // ReadConfig reads a pretrained encoder's config.json.
@@ -107,11 +104,6 @@ func (c Config) Validate() error {
 
 // Transformer reports whether the encoder is a BERT or an ERNIE.
 func (c Config) Transformer() bool { return c.Architecture == BERT || c.Architecture == ERNIE }
-
-// Embedding is the width of a token's vector before it is put in context.
-func (c Config) Embedding() int {
-	return cmp.Or(c.EmbeddingWidth, c.Width)
-}
 
 // Longest is the most tokens that one sequence may have.
 func (c Config) Longest() int {

@@ -17,13 +17,13 @@ type scratch struct {
 
 func newScratch(ps layers.Params, c Config) *scratch {
 	s := &scratch{
-		words: layers.NewEmbedding(ps.Sub("words"), c.Vocabulary, c.EmbeddingWidth),
-		local: layers.NewNorm(ps.Sub("local"), c.EmbeddingWidth, 1e-5),
-		lstm:  layers.NewBiLSTM(ps.Sub("lstm"), c.EmbeddingWidth, c.Width/2, 1),
+		words: layers.NewEmbedding(ps.Sub("words"), c.Vocabulary, c.Width),
+		local: layers.NewNorm(ps.Sub("local"), c.Width, 1e-5),
+		lstm:  layers.NewBiLSTM(ps.Sub("lstm"), c.Width, c.Width/2, 1),
 		final: layers.NewNorm(ps.Sub("final"), c.Width, 1e-5),
 	}
 	for i := range c.Layers {
-		s.convolutions = append(s.convolutions, layers.NewConv(ps.Sub("conv").Sub(strconv.Itoa(i)), c.EmbeddingWidth, c.EmbeddingWidth))
+		s.convolutions = append(s.convolutions, layers.NewConv(ps.Sub("conv").Sub(strconv.Itoa(i)), c.Width, c.Width))
 	}
 	return s
 }
@@ -33,7 +33,7 @@ func (s *scratch) Embed(p *layers.Pass, ids []int) tensor.Tensor { return s.word
 func (s *scratch) Encode(p *layers.Pass, embedded tensor.Tensor, batch *layers.Packed) tensor.Tensor {
 	return tensor.Scope(func() tensor.Tensor {
 		b := layers.Pad(p, batch.Sequences)
-		x := p.Dropout(b.From(embedded).To(p.Compute)) // [B, L, E]
+		x := p.Dropout(b.From(embedded).To(p.Compute)) // [B, L, H]
 		for _, conv := range s.convolutions {
 			x = x.Add(conv.Forward(p, x, b, 1).ReLU())
 		}

@@ -73,7 +73,8 @@ func (m *odee) hardestNegatives(r reading, batch []window.Window, logits tensor.
 		}
 	}
 	wanted := layers.RoundUp(len(gold)+negativeRows*len(batch), 16) - len(gold)
-	_, picks := logits.Detach().Flat().FillRows(taken, layers.Masked).TopK(max(0, min(wanted, free)))
+	others := logits.Detach().Flat().Put(taken, slices.Repeat([]float32{layers.Masked}, len(taken)))
+	_, picks := others.TopK(max(0, min(wanted, free)))
 	source := picks.Quotient(types)
 	return rowIndex{source, source.Quotient(width), source.Remainder(width), picks.Remainder(types)}
 }

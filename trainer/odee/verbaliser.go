@@ -34,7 +34,7 @@ type verbaliser struct {
 	owners, nameOwners []int
 
 	offsets *layers.Param
-	widen   layers.Linear
+	project layers.Linear
 }
 
 func newVerbaliser(s model.Spec) *verbaliser {
@@ -56,7 +56,7 @@ func newVerbaliser(s model.Spec) *verbaliser {
 	// Without attention, a prefix would cost the scratch encoder time and tell it nothing.
 	case len(v.owners) > room || !s.Encoder.Transformer() && !s.Printed:
 		v.mode = apart
-		v.widen = layers.NewLinear(s.Params.Sub("types"), s.Encoder.Embedding(), s.Encoder.Width)
+		v.project = layers.NewLinear(s.Params.Sub("types"), s.Encoder.Width, s.Encoder.Width)
 	case len(v.words) > room:
 		v.mode = condensed
 		v.Prefix = slices.Repeat([]int{separator}, len(v.owners)+1) // read replaces all but the last
@@ -64,7 +64,7 @@ func newVerbaliser(s model.Spec) *verbaliser {
 		v.Prefix, v.nameOwners = append(slices.Clone(v.words), separator), v.wordOwners
 	}
 	if v.mode != spoken {
-		v.offsets = s.Params.Sub("types").New("offsets", layers.Normal(0.02), len(v.owners), s.Encoder.Embedding())
+		v.offsets = s.Params.Sub("types").New("offsets", layers.Normal(0.02), len(v.owners), s.Encoder.Width)
 		v.offsets.Exact = true
 	}
 	return v
@@ -95,7 +95,7 @@ func (v *verbaliser) read(p *layers.Pass, batch []window.Window) reading {
 	r := reading{packed: packed, text: layers.Pad(p, texts), hidden: p.Dropout(v.Encode(p, embedded, packed))}
 	r.words = r.text.From(r.hidden)
 	if v.mode == apart {
-		r.names = v.widen.Forward(p, vectors.To(p.Compute)).Unsqueeze(0).Expand(len(batch), -1, -1)
+		r.names = v.project.Forward(p, vectors.To(p.Compute)).Unsqueeze(0).Expand(len(batch), -1, -1)
 	} else {
 		r.names = r.hidden.Take(prefixes).Reshape(len(batch), len(v.nameOwners), -1)
 	}

@@ -64,9 +64,12 @@ func Defaults(kind Kind, encoder, recipe string) Training {
 // Epochs picks their number for training data of that many tokens. Less data needs more passes, and
 // a model that starts from nothing and must place spans needs the most.
 func (k Kind) Epochs(encoder string, tokens int) int {
-	budget, least, most := 7_000_000, 8, 30
-	if k.Task == Classifier || k.Pretrained(encoder) {
-		budget, least, most = 3_000_000, 5, 20
+	budget, least, most := 5_000_000, 6, 20
+	switch {
+	case k.Pretrained(encoder):
+		budget, least = 3_000_000, 5
+	case k.Task == Classifier:
+		budget, least, most = 2_500_000, 4, 12
 	}
 	return min(max(budget/max(1, tokens), least), most)
 }

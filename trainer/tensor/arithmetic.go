@@ -48,7 +48,12 @@ func (t Tensor) Sub(other Tensor) Tensor { return t.binary(libtch.AtgSub, other)
 func (t Tensor) Mul(other Tensor) Tensor { return t.binary(libtch.AtgMul, other) }
 
 // MatMul is the matrix product over the last two dimensions.
-func (t Tensor) MatMul(other Tensor) Tensor { return t.binary(libtch.AtgMatmul, other) }
+func (t Tensor) MatMul(other Tensor) Tensor {
+	if t.needsWidening() {
+		return t.To(Float32).MatMul(other.To(Float32)).To(BFloat16)
+	}
+	return t.binary(libtch.AtgMatmul, other)
+}
 
 // Scale is t times v.
 func (t Tensor) Scale(v float64) Tensor { return t.withScalar(libtch.AtgMulScalar, v) }
@@ -77,9 +82,6 @@ func (t Tensor) ReLU() Tensor { return t.unary(libtch.AtgRelu) }
 // Tanh is the hyperbolic tangent.
 func (t Tensor) Tanh() Tensor { return t.unary(libtch.AtgTanh) }
 
-// Sigmoid is 1 / (1 + exp(-t)).
-func (t Tensor) Sigmoid() Tensor { return t.unary(libtch.AtgSigmoid) }
-
 // Softplus is log(1 + exp(t)).
 func (t Tensor) Softplus() Tensor { return t.unary(libtch.AtgSoftplus) }
 
@@ -107,9 +109,9 @@ func (t Tensor) Sum(dim int) Tensor {
 	return result()
 }
 
-// LogSumExp is log(sum(exp(t))) along dim, which it drops.
-func (t Tensor) LogSumExp(dim int) Tensor {
-	libtch.AtgLogsumexp(out, t.c(), []int64{int64(dim)}, 1, 0)
+// LogSoftmax is the logarithm of Softmax.
+func (t Tensor) LogSoftmax(dim int) Tensor {
+	libtch.AtgLogSoftmax(out, t.c(), int64(dim), int32(t.Type()))
 	return result()
 }
 

@@ -66,10 +66,16 @@ func Choose(device, precision string) (Backend, error) {
 	return b, nil
 }
 
-// hasBF16 reports whether the hardware computes in bf16; emulating it is far slower than fp32.
+var cpuHasBF16 = cpu.X86.HasAVX512BF16 || cpu.X86.HasAMXBF16
+
+// needsWidening reports whether t is bf16 on a CPU without it, where libtorch multiplies matrices
+// dozens of times slower. Multiplying in fp32 and rounding the result is what bf16 hardware does.
+func (t Tensor) needsWidening() bool { return !cpuHasBF16 && t.Type() == BFloat16 && t.Device() == CPU }
+
+// hasBF16 reports whether the hardware computes in bf16.
 func (d Device) hasBF16() bool {
 	if d == CPU {
-		return cpu.X86.HasAVX512BF16 || cpu.X86.HasAMXBF16
+		return cpuHasBF16
 	}
 	// The flash kernel runs on just those GPUs that have bf16: Ampere and later.
 	return Do(func() {

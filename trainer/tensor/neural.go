@@ -12,6 +12,9 @@ import (
 
 // Linear is t·weightᵀ + bias.
 func (t Tensor) Linear(weight, bias Tensor) Tensor {
+	if t.needsWidening() {
+		return t.To(Float32).Linear(weight.To(Float32), bias.To(Float32)).To(BFloat16)
+	}
 	libtch.AtgLinear(out, t.c(), weight.c(), bias.c())
 	return result()
 }
@@ -34,6 +37,9 @@ func LSTMWeights(inputs, hidden int) int { return 4 * hidden * (inputs + hidden 
 // LSTM runs a one-way layer over t, [B, L, inputs] to [B, L, hidden]. The weights lie end to end as
 // cuDNN wants them: input and recurrent matrices, then their two biases, each with gates i, f, g, o.
 func (t Tensor) LSTM(weights Tensor, hidden int, training bool) Tensor {
+	if t.needsWidening() {
+		return t.To(Float32).LSTM(weights.To(Float32), hidden, training).To(BFloat16)
+	}
 	// libtorch does not check these shapes.
 	if len(t.Shape()) != 3 || !slices.Equal(weights.Shape(), []int{LSTMWeights(t.Size(-1), hidden)}) {
 		Fail("an LSTM of %d with weights %v cannot read an input of shape %v", hidden, weights.Shape(), t.Shape())
@@ -78,6 +84,9 @@ func (d Device) offsets(lengths []int) Tensor {
 
 // Apply maps queries, keys and values side by side, [N, 3H], to [N, H].
 func (a Attention) Apply(qkv Tensor, heads int) Tensor {
+	if qkv.needsWidening() {
+		return a.Apply(qkv.To(Float32), heads).To(BFloat16)
+	}
 	rows, width := qkv.Size(0), qkv.Size(1)/3
 	headWidth := width / heads
 	qkv = qkv.Reshape(rows, 3*heads, headWidth)

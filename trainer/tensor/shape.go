@@ -51,11 +51,10 @@ func (t Tensor) Rows(index Tensor) Tensor {
 // Take gathers along the first dimension, at positions known to the host.
 func (t Tensor) Take(positions []int) Tensor { return t.Rows(t.Device().Index(positions)) }
 
-// FillRows is t with v at the given positions of its first dimension.
-func (t Tensor) FillRows(positions []int, v float64) Tensor {
-	s := t.scalar(v)
-	defer libtch.AtsFree(s)
-	libtch.AtgIndexFill(out, t.c(), 0, t.Device().Index(positions).c(), s)
+// Put is a vector of fp32 with other values at the given distinct positions.
+func (t Tensor) Put(positions []int, values []float32) Tensor {
+	device := t.Device()
+	libtch.AtgIndexCopy(out, t.c(), 0, device.Index(positions).c(), device.Floats(values, len(values)).c())
 	return result()
 }
 

@@ -3,6 +3,7 @@ package train
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,7 +114,7 @@ func TestProbabilitiesDoNotDependOnTheBatch(t *testing.T) {
 		// Half trained, a model is unsure of much, which is where differences show.
 		dir, _ := run(t, newJob(t, kind.Name, transformer, examples(), 4))
 		n := load(t, dir, settings.CPU, settings.FP32)
-		docs := append(examples()[:6], doc(strings.Repeat("oak bought yew and ", 9)), doc(""))
+		docs := slices.Concat(examples()[:6], []event.Document{doc(strings.Repeat("oak bought yew and ", 9)), doc("")})
 		alone := map[string]float32{}
 		for i := range docs {
 			maps.Copy(alone, probabilities(t, n, docs[i:i+1]))

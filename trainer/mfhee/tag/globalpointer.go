@@ -96,24 +96,31 @@ func forwardSpans(p *layers.Pass, length int) tensor.Tensor {
 func (g globalPointer) loss(p *layers.Pass, c conditioned, gold [][]span) tensor.Tensor {
 	scores, first := g.scores(p, c)
 	rows, size := scores.Size(0), scores.Size(1)
-	byRow, most := make([][]int, rows), 1
-	var positives []int
+	byRow, most := make([][]int, rows), 0
+	var (
+		cells  []int
+		values []float32
+	)
 	for i, spans := range gold {
 		for _, s := range spans {
 			row := first[i] + s.label
 			at := row*size + s.tokens.Start*c.Width + s.tokens.End - 1
-			byRow[row], positives = append(byRow[row], at), append(positives, at)
+			byRow[row], cells, values = append(byRow[row], at), append(cells, at), append(values, layers.Masked)
 			most = max(most, len(byRow[row]))
 		}
 	}
+	// Each sum's 1 is a score of 0, in a cell that no span has.
+	zero := c.Width
 	picks, unused := make([]int, rows*most), slices.Repeat([]float32{layers.Masked}, rows*most)
 	for row, list := range byRow {
+		cells, values = append(cells, row*size+zero), append(values, 0)
 		clear(unused[row*most:][:copy(picks[row*most:], list)])
 	}
 	flat := scores.Flat()
-	wrong := flat.FillRows(positives, layers.Masked).Reshape(rows, size)
+	wrong := flat.Put(cells, values).Reshape(rows, size)
 	right := p.Floats(unused, rows*most).Sub(flat.Take(picks)).Reshape(rows, most)
-	return wrong.LogSumExp(1).Softplus().Add(right.LogSumExp(1).Softplus()).Total()
+	right = tensor.Cat(1, p.Zeros(tensor.Float32, rows, 1), right)
+	return wrong.LogSoftmax(1).Narrow(1, zero, 1).Add(right.LogSoftmax(1).Narrow(1, 0, 1)).Total().Scale(-1)
 }
 
 // spansPerLabel is the most spans that one label of one window can have.

@@ -1,15 +1,17 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/worker/download"
 )
 
 func dataCommand() *cobra.Command {
@@ -21,105 +23,51 @@ func dataCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.PersistentFlags().StringVar(&opts.Format, "format", "",
-		"one of "+strings.Join(corpus.Formats, ", ")+" (default: recognised from the content)")
-	cmd.PersistentFlags().StringVar(&opts.GroupBy, "group-by", "",
-		"the field, or (regular expression) on the id, that keeps documents together in a cut")
+	addReaderFlags(cmd, &opts)
 	cmd.AddCommand(inspectCommand(&opts), convertCommand(&opts))
 	return cmd
 }
 
-// inspection is what `data inspect --json` prints.
-type inspection struct {
-	corpus.Summary
-	corpus.Source
+// addReaderFlags gives a command, and those below it, the flags that say how to read a corpus.
+func addReaderFlags(cmd *cobra.Command, opts *corpus.Options) {
+	flags := cmd.PersistentFlags()
+	flags.StringVar(&opts.Format, "format", "",
+		"one of "+strings.Join(corpus.Formats, ", ")+" (default: recognised from the content)")
+	flags.StringVar(&opts.GroupBy, "group-by", "",
+		"the field, or (regular expression) on the id, that keeps documents together in a cut")
+	flags.StringVar(&opts.TextField, "text-field", "", "the field that holds the text (default: the format's own)")
+	flags.StringVar(&opts.Encoding, "encoding", "", "the files' encoding, such as gbk or windows-1252 (default utf-8)")
+	flags.BoolVar(&opts.SkipFaulty, "skip-faulty", false, "leave out and count faulty documents instead of stopping")
 }
 
-func inspectCommand(opts *corpus.Options) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:     "inspect PATH",
-		Short:   "Check a corpus and count its events",
-		Example: "  eventsmith data inspect train.jsonl\n  eventsmith data inspect brat-project/ --json",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			docs, source, err := corpus.Load(args[0], *opts)
-			if err != nil {
-				return err
-			}
-			found := inspection{corpus.Inspect(docs), source}
-			if asJSON {
-				return printJSON(cmd.OutOrStdout(), found)
-			}
-			return printTables(cmd.OutOrStdout(), inspectionTables(found)...)
-		},
+// withLocation calls use with a local path for a location, and with opts naming the location. A
+// download lasts only for that call.
+func withLocation(ctx context.Context, location string, opts corpus.Options, use func(string, corpus.Options) error) (err error) {
+	if location == corpus.Stdin {
+		return use(location, opts)
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON instead of tables")
-	return cmd
+	dir, err := os.MkdirTemp("", "eventsmith-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	path, err := download.Data(ctx, location, dir, nil)
+	if err != nil {
+		return err
+	}
+	if strings.HasPrefix(path, dir) {
+		opts.Name = download.Redact(location)
+	}
+	return use(path, opts)
 }
 
-func convertCommand(opts *corpus.Options) *cobra.Command {
-	return &cobra.Command{
-		Use:     "convert PATH",
-		Short:   "Write a corpus in the native format to standard output",
-		Example: "  eventsmith data convert brat-project/ > train.jsonl",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			const batchSize = 256 // documents to a write
-			batch := make([]event.Document, 0, batchSize)
-			source, err := corpus.Scan(args[0], *opts, func(doc event.Document) error {
-				if batch = append(batch, doc); len(batch) < batchSize {
-					return nil
-				}
-				full := batch
-				batch = batch[:0]
-				return corpus.Write(cmd.OutOrStdout(), full)
-			})
-			if err != nil {
-				return err
-			}
-			if err := corpus.Write(cmd.OutOrStdout(), batch); err != nil {
-				return err
-			}
-			return printTables(cmd.ErrOrStderr(), noteTables(source.Notes)...)
-		},
-	}
-}
-
-func inspectionTables(found inspection) []string {
-	var totals strings.Builder
-	row := func(name, format string, args ...any) { fmt.Fprintf(&totals, name+"\t"+format+"\n", args...) }
-	share := func(name string, s corpus.Share) { row("  "+name, "%d (%.1f%%)", s.Count, s.Percent) }
-	row("Format", "%s", strings.Join(found.Formats, ", "))
-	row("Documents", "%d", found.Documents)
-	share("without events", found.WithoutEvents)
-	share("repeating a text", found.RepeatedTexts)
-	share("repeating an id", found.RepeatedIDs)
-	if found.Groups > 0 {
-		row("Groups", "%d", found.Groups)
-	}
-	lengths := found.Characters
-	row("Characters", "min %d, median %d, 95%% %d, max %d", lengths.Min, lengths.Median, lengths.P95, lengths.Max)
-	row("Events", "%d", found.Events)
-	share("overlapping", found.Overlapping)
-	share("nested", found.Nested)
-	share("sharing type and trigger", found.SameTypeAndTrigger)
-	share("without a trigger", found.WithoutTrigger)
-	share("without arguments", found.WithoutArguments)
-	row("Arguments", "%d", found.Arguments)
-	if len(found.Attributes) > 0 {
-		row("Attributes", "%s", listCounts(found.Attributes))
-	}
-	for _, labels := range found.LookAlikes {
-		row("Labels that look alike", "%q", labels)
-	}
-
-	var types strings.Builder
-	types.WriteString("Events\tType: arguments by role\n")
-	for _, t := range found.Types {
-		fmt.Fprintf(&types, "%d\t%s: %s\n", t.Events, t.Name, listCounts(t.Roles))
-	}
-	return append([]string{totals.String(), types.String()}, noteTables(found.Notes)...)
+// loadCorpus is corpus.Load for any location.
+func loadCorpus(ctx context.Context, location string, opts corpus.Options) (docs []event.Document, source corpus.Source, err error) {
+	err = withLocation(ctx, location, opts, func(path string, opts corpus.Options) error {
+		docs, source, err = corpus.Load(path, opts)
+		return err
+	})
+	return docs, source, err
 }
 
 // noteTables gives one table, or none if there are no notes.
@@ -133,15 +81,4 @@ func noteTables(notes []corpus.Note) []string {
 		fmt.Fprintf(&table, "%d\t%s (first: %s)\n", note.Count, note.What, note.First)
 	}
 	return []string{table.String()}
-}
-
-func listCounts(counts map[string]int) string {
-	if len(counts) == 0 {
-		return "none"
-	}
-	var items []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		items = append(items, fmt.Sprintf("%s %d", name, counts[name]))
-	}
-	return strings.Join(items, ", ")
 }

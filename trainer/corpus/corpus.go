@@ -24,12 +24,38 @@ type Options struct {
 	// GroupBy sets each document's Group. It names a field of JSON records or, if it holds
 	// parentheses, is a regular expression on the id whose first group is the key.
 	GroupBy string
+	// TextField names the field of JSON records that holds the text, if it is not the format's own.
+	// For Label Studio it is a field of each task's "data".
+	TextField string
+	// Encoding is the files' character encoding, by a name that browsers know, such as "gbk" or
+	// "windows-1252". The default is UTF-8. A byte-order mark overrules it.
+	Encoding string
+	// SkipFaulty leaves out documents with faults, and counts them in the notes, instead of refusing
+	// the corpus.
+	SkipFaulty bool
+	// Name is what messages call the path, such as the URL that it was downloaded from.
+	Name string
 }
 
 // Source tells how a corpus was read.
 type Source struct {
 	Formats []string `json:"formats"`
 	Notes   []Note   `json:"notes"`
+	// Disputes lists the texts left out because their annotations have no majority.
+	Disputes []Dispute `json:"disputes,omitempty"`
+}
+
+// Dispute is a text that needs another look.
+type Dispute struct {
+	ID string `json:"id"`
+	// At is the file and line of its first annotation.
+	At string `json:"at"`
+	// About is the first thing that its annotations disagree on.
+	About string `json:"about"`
+}
+
+func (d Dispute) String() string {
+	return fmt.Sprintf("%s: text %q has no majority on %s", d.At, d.ID, d.About)
 }
 
 // Note counts one kind of thing that reading left out or changed.

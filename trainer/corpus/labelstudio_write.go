@@ -1,0 +1,220 @@
+package corpus
+
+import (
+	"bufio"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"eventsmith.dev/eventsmith/trainer/event"
+)
+
+// The names of the tags in the labelling config.
+const (
+	textTag     = "text"
+	triggerTag  = "trigger"
+	argumentTag = "argument"
+	choiceTag   = "event"
+)
+
+// LabelStudioOptions say how to write Label Studio tasks.
+type LabelStudioOptions struct {
+	// Predictions writes the events as proposals for an annotator to correct, not as annotations.
+	Predictions bool
+	// ModelVersion names what proposed them.
+	ModelVersion string
+}
+
+type labelStudioWriter struct {
+	tally
+	out   *bufio.Writer
+	opts  LabelStudioOptions
+	tasks int
+}
+
+// NewLabelStudioWriter writes a JSON array of tasks for a project set up with LabelStudioConfig.
+func NewLabelStudioWriter(w io.Writer, opts LabelStudioOptions) Writer {
+	return &labelStudioWriter{out: newBuffer(w), opts: opts}
+}
+
+// object is a JSON object to write.
+type object = map[string]any
+
+func (w *labelStudioWriter) Write(doc event.Document) error {
+	data := object{"id": doc.ID, "text": doc.Text}
+	if doc.Group != "" {
+		data[groupField] = doc.Group
+	}
+	field, labels := "annotations", object{"result": w.results(doc)}
+	if w.opts.Predictions {
+		field = "predictions"
+		if w.opts.ModelVersion != "" {
+			labels["model_version"] = w.opts.ModelVersion
+		}
+		if len(doc.Events) > 0 && doc.Events[0].Confidence > 0 {
+			labels["score"] = leastConfidence(doc.Events) // so that sorting by score puts doubtful tasks first
+		}
+	}
+	task, err := json.Marshal(object{"data": data, field: []object{labels}}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return fmt.Errorf("write document %q: %w", doc.ID, err)
+	}
+	before := ",\n"
+	if w.tasks++; w.tasks == 1 {
+		before = "[\n"
+	}
+	_, err = fmt.Fprintf(w.out, "%s%s", before, task)
+	return err
+}
+
+func (w *labelStudioWriter) Close() error {
+	end := "\n]\n"
+	if w.tasks == 0 {
+		end = "[]\n"
+	}
+	if _, err := w.out.WriteString(end); err != nil {
+		return err
+	}
+	return w.out.Flush()
+}
+
+func leastConfidence(events []event.Event) float32 {
+	least := events[0].Confidence
+	for _, e := range events {
+		least = min(least, e.Confidence)
+	}
+	return least
+}
+
+// results gives each trigger a region of its own, with relations to its arguments. An event without
+// a trigger is a choice, and its arguments are regions without relations.
+func (w *labelStudioWriter) results(doc event.Document) []object {
+	type place struct {
+		role, owner string
+		span        event.Span
+	}
+	var (
+		regions, relations []object
+		choices            []string
+		chosen             = map[string]int{}
+		placed             = map[place]string{}
+		joined             = map[[2]string]object{}
+		byID               = eventsByID(doc.Events)
+	)
+	region := func(id, tag, label string, m event.Mention, meta []string) {
+		r := object{"id": id, "type": "labels", "from_name": tag, "to_name": textTag,
+			"value": object{"start": m.Start, "end": m.End, "text": m.Text, "labels": []string{label}}}
+		if len(meta) > 0 {
+			r["meta"] = object{"text": meta}
+		}
+		regions = append(regions, r)
+	}
+	argument := func(a event.Argument, owner string) string {
+		key := place{a.Role, owner, a.Span}
+		if placed[key] == "" {
+			placed[key] = "A" + strconv.Itoa(len(placed)+1)
+			region(placed[key], argumentTag, a.Role, a.Mention, slices.DeleteFunc([]string{owner}, func(s string) bool { return s == "" }))
+		}
+		return placed[key]
+	}
+	for i, e := range doc.Events {
+		owner := ""
+		if e.Trigger != nil {
+			region(eventID(i), triggerTag, e.Type, *e.Trigger, attributePairs(e))
+		} else {
+			choices = append(choices, e.Type)
+			chosen[e.Type]++
+			owner = ownerName(e.Type, chosen[e.Type])
+			if len(e.Attributes) > 0 {
+				w.countIn(doc, "events without a trigger written without their attributes")
+			}
+		}
+		for _, a := range e.Arguments {
+			var to string
+			if child, nested := byID[a.Event]; nested && e.Trigger != nil && doc.Events[child].Trigger != nil {
+				to = eventID(child)
+			} else if to = argument(a, owner); nested {
+				w.countIn(doc, "events as arguments written as plain spans, since one of the two has no trigger")
+			}
+			if e.Trigger == nil {
+				continue
+			}
+			// Label Studio keeps one relation between two regions.
+			ends := [2]string{eventID(i), to}
+			if joined[ends] == nil {
+				joined[ends] = object{"type": "relation", "from_id": ends[0], "to_id": to, "direction": "right", "labels": []string{}}
+				relations = append(relations, joined[ends])
+			}
+			joined[ends]["labels"] = append(joined[ends]["labels"].([]string), a.Role)
+		}
+	}
+	if choices != nil {
+		regions = append(regions, object{"id": "C1", "type": "choices", "from_name": choiceTag, "to_name": textTag, "value": object{"choices": choices}})
+	}
+	return append(regions, relations...)
+}
+
+// eventID is the id of the event at a position.
+func eventID(position int) string { return "E" + strconv.Itoa(position+1) }
+
+// ownerName names the nth event of a type that has no trigger: Case, Case#2.
+func ownerName(eventType string, n int) string {
+	if n == 1 {
+		return eventType
+	}
+	return eventType + "#" + strconv.Itoa(n)
+}
+
+func attributePairs(e event.Event) []string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
+		pairs = append(pairs, name+"="+e.Attributes[name])
+	}
+	return pairs
+}
+
+// LabelStudioConfig gives the XML labelling config for a schema's tasks. A type that is not marked
+// Triggerless is taken to have triggers.
+func LabelStudioConfig(schema event.Schema) string {
+	var triggered, triggerless []string
+	for _, t := range schema.Types {
+		if t.Triggered || !t.Triggerless {
+			triggered = append(triggered, t.Name)
+		}
+		if t.Triggerless {
+			triggerless = append(triggerless, t.Name)
+		}
+	}
+	var config strings.Builder
+	list := func(header, tag, attributes, item string, values []string) {
+		if len(values) == 0 {
+			return
+		}
+		if header != "" {
+			fmt.Fprintf(&config, "  <Header value=%q/>\n", header)
+		}
+		fmt.Fprintf(&config, "  <%s%s>\n", tag, attributes)
+		for _, value := range values {
+			fmt.Fprintf(&config, `    <%s value="`, item)
+			_ = xml.EscapeText(&config, []byte(value)) // a strings.Builder cannot fail
+			config.WriteString("\"/>\n")
+		}
+		fmt.Fprintf(&config, "  </%s>\n", tag)
+	}
+	control := func(name string) string { return fmt.Sprintf(" name=%q toName=%q", name, textTag) }
+	config.WriteString("<View>\n")
+	list("", "Relations", "", "Relation", schema.Roles())
+	list("Triggers", "Labels", control(triggerTag), "Label", triggered)
+	list("Arguments", "Labels", control(argumentTag), "Label", schema.Roles())
+	fmt.Fprintf(&config, "  <Text name=%q value=\"$text\"/>\n", textTag)
+	list("Events without a trigger", "Choices", control(choiceTag)+` choice="multiple" showInline="true"`, "Choice", triggerless)
+	config.WriteString("</View>\n")
+	return config.String()
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"eventsmith.dev/eventsmith/experiment/api/strict"
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -88,7 +89,7 @@ func (s *splits) schema(verbaliser map[string]string) (event.Schema, error) {
 		if at := schema.Index(name); at >= 0 {
 			schema.Types[at].Words = verbaliser[name]
 		} else {
-			errs = append(errs, fmt.Errorf("verbaliser: train has no event type %q; %s", name, v1alpha1.Suggest(name, typeNames(schema))))
+			errs = append(errs, fmt.Errorf("verbaliser: train has no event type %q; %s", name, strict.Suggest(name, typeNames(schema))))
 		}
 	}
 	return schema, errors.Join(errs...)

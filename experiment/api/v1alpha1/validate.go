@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"eventsmith.dev/eventsmith/experiment/api/strict"
 	"eventsmith.dev/eventsmith/trainer/score"
 	"eventsmith.dev/eventsmith/trainer/settings"
 )
@@ -24,37 +25,37 @@ var modelName = regexp.MustCompile(`^[a-z0-9]([a-z0-9._-]{0,61}[a-z0-9])?$`)
 var metrics = append([]string{score.Best}, score.Metrics...)
 
 // Validate lists everything that is wrong with a defaulted experiment.
-func (e *Experiment) Validate() Faults {
-	var f Faults
-	f.oneOf("apiVersion", e.APIVersion, APIVersion)
-	f.oneOf("kind", e.Kind, Kind)
+func (e *Experiment) Validate() strict.Faults {
+	var f strict.Faults
+	f.OneOf("apiVersion", e.APIVersion, APIVersion)
+	f.OneOf("kind", e.Kind, Kind)
 	if e.Name == "" {
-		f.add("metadata.name", "is required")
+		f.Add("metadata.name", "is required")
 	} else if len(validation.IsDNS1123Subdomain(e.Name)) > 0 {
-		f.add("metadata.name", "%q may hold only lower-case letters, digits, '-' and '.', and must start and end with a letter or digit", e.Name)
+		f.Add("metadata.name", "%q may hold only lower-case letters, digits, '-' and '.', and must start and end with a letter or digit", e.Name)
 	}
 	e.Spec.validate(&f)
 	return f
 }
 
-func (s *Spec) validate(f *Faults) {
+func (s *Spec) validate(f *strict.Faults) {
 	if s.Data.Train == "" {
-		f.add("spec.data.train", "is required: name the annotated corpus to learn from")
+		f.Add("spec.data.train", "is required: name the annotated corpus to learn from")
 	}
-	f.oneOf("spec.data.unit", s.Data.Unit, UnitDocument, UnitSentence)
-	f.oneOf("spec.metric", s.Metric, metrics...)
+	f.OneOf("spec.data.unit", s.Data.Unit, UnitDocument, UnitSentence)
+	f.OneOf("spec.metric", s.Metric, metrics...)
 	s.Training.validate(f, "spec.training")
 	s.Resources.validate(f, "spec.resources")
 	for i, seed := range s.Seeds {
 		path := fmt.Sprintf("spec.seeds[%d]", i)
-		f.atLeast(path, new(int(seed)), 0)
+		f.AtLeast(path, new(int(seed)), 0)
 		if slices.Index(s.Seeds, seed) < i {
-			f.add(path, "seed %d is listed twice", seed)
+			f.Add(path, "seed %d is listed twice", seed)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Verbaliser)) {
 		if strings.TrimSpace(s.Verbaliser[name]) == "" {
-			f.add("spec.verbaliser."+name, "needs at least one word")
+			f.Add("spec.verbaliser."+name, "needs at least one word")
 		}
 	}
 
@@ -63,48 +64,48 @@ func (s *Spec) validate(f *Faults) {
 		path := fmt.Sprintf("spec.models[%d]", i)
 		kind, known := settings.KindNamed(m.Kind)
 		if !known {
-			f.oneOf(path+".kind", m.Kind, kindNames()...)
+			f.OneOf(path+".kind", m.Kind, kindNames()...)
 			continue
 		}
 		m.validate(f, path, kind)
 		if slices.ContainsFunc(s.Models[:i], func(other Model) bool { return other.Name == m.Name }) {
-			f.add(path+".name", "two models are named %q; give each its own name", m.Name)
+			f.Add(path+".name", "two models are named %q; give each its own name", m.Name)
 		}
 		anyRecipes = anyRecipes || hasRecipes(kind)
 		lacksEncoder = lacksEncoder || kind.UsesEncoder && cmp.Or(m.Encoder, s.Encoder) == ""
 	}
 	if s.Training.Recipe != nil && !anyRecipes {
-		f.add("spec.training.recipe", "only odee has recipes, and no model is of that kind")
+		f.Add("spec.training.recipe", "only odee has recipes, and no model is of that kind")
 	}
 	if lacksEncoder {
-		f.add("spec.encoder", "is required: give a hub id such as google-bert/bert-base-cased, a folder, or %s for a small encoder that needs no download", settings.Scratch)
+		f.Add("spec.encoder", "is required: give a hub id such as google-bert/bert-base-cased, a folder, or %s for a small encoder that needs no download", settings.Scratch)
 	}
 }
 
-func (m *Model) validate(f *Faults, path string, kind settings.Kind) {
+func (m *Model) validate(f *strict.Faults, path string, kind settings.Kind) {
 	if m.Name == MFHEE || m.Name == Ensemble {
-		f.add(path+".name", "%q is the name of a fused model; choose another", m.Name)
+		f.Add(path+".name", "%q is the name of a fused model; choose another", m.Name)
 	} else if !modelName.MatchString(m.Name) {
-		f.add(path+".name", "%q names a folder: use up to 63 lower-case letters, digits, '-', '_' and '.', starting and ending with a letter or digit", m.Name)
+		f.Add(path+".name", "%q names a folder: use up to 63 lower-case letters, digits, '-', '_' and '.', starting and ending with a letter or digit", m.Name)
 	}
 	if m.Encoder != "" && !kind.UsesEncoder {
-		f.add(path+".encoder", "%s learns its own embeddings and takes no encoder; remove this field", kind.Name)
+		f.Add(path+".encoder", "%s learns its own embeddings and takes no encoder; remove this field", kind.Name)
 	}
 	if m.Training.Recipe != nil && !hasRecipes(kind) {
-		f.add(path+".training.recipe", "only odee has recipes; remove this field")
+		f.Add(path+".training.recipe", "only odee has recipes; remove this field")
 	}
 	if metric := m.Training.Metric; metric != nil && *metric != "ETI" && kind.Task == settings.Classifier {
-		f.add(path+".training.metric", "%s finds event types only, so its metric is always ETI", kind.Name)
+		f.Add(path+".training.metric", "%s finds event types only, so its metric is always ETI", kind.Name)
 	}
 	m.Training.validate(f, path+".training")
 	m.Resources.validate(f, path+".resources")
 }
 
-func (t *Training) validate(f *Faults, path string) {
-	f.atLeast(path+".epochs", t.Epochs, 0)
-	f.atLeast(path+".batchSize", t.BatchSize, 1)
-	f.atLeast(path+".patience", t.Patience, 0)
-	f.atLeast(path+".windowTokens", t.WindowTokens, leastWindowTokens)
+func (t *Training) validate(f *strict.Faults, path string) {
+	f.AtLeast(path+".epochs", t.Epochs, 0)
+	f.AtLeast(path+".batchSize", t.BatchSize, 1)
+	f.AtLeast(path+".patience", t.Patience, 0)
+	f.AtLeast(path+".windowTokens", t.WindowTokens, leastWindowTokens)
 	for _, number := range []struct {
 		name, want string
 		value      *float64
@@ -118,7 +119,7 @@ func (t *Training) validate(f *Faults, path string) {
 		{"dropout", "at least 0 and below 1", t.Dropout, func(v float64) bool { return 0 <= v && v < 1 }},
 	} {
 		if number.value != nil && !number.fits(*number.value) {
-			f.add(path+"."+number.name, "must be %s, not %v", number.want, *number.value)
+			f.Add(path+"."+number.name, "must be %s, not %v", number.want, *number.value)
 		}
 	}
 	for _, word := range []struct {
@@ -132,20 +133,20 @@ func (t *Training) validate(f *Faults, path string) {
 		{"metric", t.Metric, metrics},
 	} {
 		if word.value != nil {
-			f.oneOf(path+"."+word.name, *word.value, word.allowed...)
+			f.OneOf(path+"."+word.name, *word.value, word.allowed...)
 		}
 	}
 	if t.CheckpointEvery != nil && t.CheckpointEvery.Duration <= 0 {
-		f.add(path+".checkpointEvery", "must be longer than 0s")
+		f.Add(path+".checkpointEvery", "must be longer than 0s")
 	}
 }
 
-func (r *Resources) validate(f *Faults, path string) {
+func (r *Resources) validate(f *strict.Faults, path string) {
 	validateResourceList(f, path+".limits", r.Limits)
 	validateResourceList(f, path+".requests", r.Requests)
 }
 
-func validateResourceList(f *Faults, list string, resources corev1.ResourceList) {
+func validateResourceList(f *strict.Faults, list string, resources corev1.ResourceList) {
 	common := []string{"cpu", "memory", "ephemeral-storage", string(GPU)}
 	for _, key := range slices.Sorted(maps.Keys(resources)) {
 		name, amount := string(key), resources[key]
@@ -153,12 +154,12 @@ func validateResourceList(f *Faults, list string, resources corev1.ResourceList)
 		// Clusters define their own resources, but a misspelt GPU would quietly train on the CPU.
 		custom := strings.Contains(name, "/") || strings.HasPrefix(name, corev1.ResourceHugePagesPrefix)
 		switch {
-		case !slices.Contains(common, name) && (!custom || nearMiss(name, []string{string(GPU)}) != ""):
-			f.add(path, "unknown resource; %s", Suggest(name, common))
+		case !slices.Contains(common, name) && (!custom || strict.NearMiss(name, []string{string(GPU)}) != ""):
+			f.Add(path, "unknown resource; %s", strict.Suggest(name, common))
 		case amount.Sign() < 0:
-			f.add(path, "must not be negative")
+			f.Add(path, "must not be negative")
 		case key == GPU && amount.Sign() > 0 && amount.CmpInt64(1) != 0:
-			f.add(path, "must be 0 or 1: each model trains on one GPU, and further GPUs train other models at the same time")
+			f.Add(path, "must be 0 or 1: each model trains on one GPU, and further GPUs train other models at the same time")
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package v1alpha1
+package strict
 
 import (
 	"fmt"
@@ -8,43 +8,44 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Fault is one thing that is wrong with an experiment.
-//
-// +kubebuilder:object:generate=false
+// Fault is one thing that is wrong with a file.
 type Fault struct {
 	// Path names the field, as in spec.models[0].kind.
 	Path    string
 	Message string
 }
 
-// Faults lists all that is wrong with an experiment, so that one edit can mend it.
-//
-// +kubebuilder:object:generate=false
+// Faults lists all that is wrong with a file, so that one edit can mend it.
 type Faults []Fault
 
-func (f *Faults) add(path, format string, args ...any) {
+// Add records a fault of the field at path.
+func (f *Faults) Add(path, format string, args ...any) {
 	*f = append(*f, Fault{Path: path, Message: fmt.Sprintf(format, args...)})
 }
 
-func (f *Faults) atLeast(path string, value *int, least int) {
+// AtLeast records a fault if value is given and too small.
+func (f *Faults) AtLeast(path string, value *int, least int) {
 	if value != nil && *value < least {
-		f.add(path, "must be at least %d, not %d", least, *value)
+		f.Add(path, "must be at least %d, not %d", least, *value)
 	}
 }
 
-func (f *Faults) oneOf(path, value string, allowed ...string) {
+// OneOf records a fault, with a suggestion, unless value is allowed.
+func (f *Faults) OneOf(path, value string, allowed ...string) {
 	switch {
 	case slices.Contains(allowed, value):
+	case len(allowed) == 0:
+		f.Add(path, "unknown value %q; there are none to choose from", value)
 	case value == "":
-		f.add(path, "is required; %s", Suggest(value, allowed))
+		f.Add(path, "is required; %s", Suggest(value, allowed))
 	default:
-		f.add(path, "unknown value %q; %s", value, Suggest(value, allowed))
+		f.Add(path, "unknown value %q; %s", value, Suggest(value, allowed))
 	}
 }
 
 // Suggest tells a user who wrote an unknown word what to write: its near miss, or else all choices.
 func Suggest(word string, known []string) string {
-	if near := nearMiss(word, known); near != "" {
+	if near := NearMiss(word, known); near != "" {
 		return fmt.Sprintf("did you mean %q?", near)
 	}
 	if len(known) == 1 {
@@ -53,9 +54,9 @@ func Suggest(word string, known []string) string {
 	return "choose from " + strings.Join(known, ", ")
 }
 
-// nearMiss is the known word that is fewest edits away, case aside, or "" if none is near. In three
+// NearMiss is the known word that is fewest edits away, case aside, or "" if none is near. In three
 // letters one edit makes another word: gpu is no slip for cpu.
-func nearMiss(word string, known []string) string {
+func NearMiss(word string, known []string) string {
 	near, least := "", 1
 	if len(word) > 3 {
 		least = 3

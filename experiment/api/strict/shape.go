@@ -1,4 +1,4 @@
-package v1alpha1
+package strict
 
 import (
 	"encoding/json"
@@ -21,7 +21,7 @@ func (f *Faults) checkShape(path string, value any, t reflect.Type) {
 		return
 	}
 	if _, odd := value.(map[any]any); odd {
-		f.add(path, "has a key that is not text; put it in quotes")
+		f.Add(path, "has a key that is not text; put it in quotes")
 		return
 	}
 	fields, isMapping := value.(map[string]any)
@@ -32,7 +32,7 @@ func (f *Faults) checkShape(path string, value any, t reflect.Type) {
 		known := jsonFields(t)
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			if known[name] == nil {
-				f.add(fieldPath(path, name), "unknown field; %s", Suggest(name, slices.Sorted(maps.Keys(known))))
+				f.Add(fieldPath(path, name), "unknown field; %s", Suggest(name, slices.Sorted(maps.Keys(known))))
 				continue
 			}
 			f.checkShape(fieldPath(path, name), fields[name], known[name])
@@ -44,12 +44,12 @@ func (f *Faults) checkShape(path string, value any, t reflect.Type) {
 	case t.Kind() == reflect.Slice && isList:
 		for i, item := range items {
 			if item == nil {
-				f.add(itemPath(path, i), "is empty")
+				f.Add(itemPath(path, i), "is empty")
 			}
 			f.checkShape(itemPath(path, i), item, t.Elem())
 		}
 	case convert(value, reflect.New(t).Interface()) != nil:
-		f.add(path, "must be %s", describe(t))
+		f.Add(path, "must be %s", describe(t))
 	}
 }
 
@@ -76,8 +76,10 @@ func describe(t reflect.Type) string {
 		return "a whole number, without quotes"
 	case kind == reflect.Float64:
 		return "a number such as 0.1 or 3e-5, without quotes"
+	case kind == reflect.Bool:
+		return "true or false, without quotes"
 	case kind == reflect.String:
-		return "one piece of text; put quotes around text that looks like a number"
+		return "one piece of text; put quotes around text that looks like a number or holds a colon or brackets"
 	case kind == reflect.Slice:
 		return "a list, in [brackets] or with a dash before each item"
 	case kind == reflect.Map:

@@ -68,6 +68,9 @@ type Thresholds struct {
 	Link     float32 `json:"link"`
 }
 
+// Even are the thresholds at which a candidate is as likely as not.
+var Even = Thresholds{Type: 0.5, Trigger: 0.5, Argument: 0.5, Link: 0.5}
+
 // Add appends another window's candidates.
 func (s *Set) Add(other Set) {
 	s.Types = append(s.Types, other.Types...)

@@ -21,7 +21,7 @@ func Tune(gold []event.Document, sets []Set, schema event.Schema, metric string)
 		gold:   score.NewGold(gold),
 		pred:   slices.Clone(gold),
 		sets:   make([]Set, len(gold)),
-		now:    Thresholds{Type: 0.5, Trigger: 0.5, Argument: 0.5, Link: 0.5},
+		now:    Even,
 		seen:   map[Thresholds]score.Scores{},
 	}
 	var types, triggers, arguments, links bool

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -72,6 +73,9 @@ func Open(dir string, o Options) (*Extractor, error) {
 			return nil, errors.Join(err, e.Close())
 		}
 		e.networks = append(e.networks, n)
+		if e.fusion != nil && !reflect.DeepEqual(n.Schema, e.fusion.Schema) {
+			return nil, errors.Join(fmt.Errorf("%s has other event types or roles than the fusion that holds it", dir), e.Close())
+		}
 	}
 	return e, nil
 }

@@ -23,10 +23,13 @@ type versioned struct {
 	Config any `json:"config"`
 }
 
-// Write stores config in dir's file of that name.
+// Write stores config in dir's file of that name, and creates dir if need be.
 func Write(dir, name string, config any) error {
 	data, err := json.MarshalIndent(versioned{Format, config}, "", "  ")
 	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, name), append(data, '\n'), 0o644)

@@ -45,7 +45,7 @@ func (d *document) argumentTable() *table {
 			t.add(member.Name+": trigger", number, func(r *row) float32 { return own[r.only(byType|byTrigger)] })
 		}
 	}
-	t.addAgreement(d.Members, func(t candidate.Thresholds) float32 { return t.Argument })
+	t.addAgreement(d.Members, func(m Member, _ *row) float32 { return m.Thresholds.Argument })
 	t.add("fused trigger", support, owner)
 	roles, allRoles := d.Schema.MaxRoles(), d.Schema.Roles()
 	t.add("type", category, typeLabel)

@@ -1,15 +1,15 @@
 package fusion
 
 import (
-	"encoding/json"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/folder"
 	"eventsmith.dev/eventsmith/trainer/gbdt"
 	"eventsmith.dev/eventsmith/trainer/report"
 )
@@ -17,11 +17,7 @@ import (
 // FileName is the one file that Save writes.
 const FileName = "fusion.json"
 
-// format rises whenever a saved fusion would be read differently, as when a column changes its meaning.
-const format = 1
-
 type file struct {
-	Format  int           `json:"format"`
 	Members []Member      `json:"members"`
 	Schema  event.Schema  `json:"schema"`
 	Summary report.Fusion `json:"summary"`
@@ -30,41 +26,28 @@ type file struct {
 
 // Save writes the model into dir, which it creates if need be.
 func (m *Model) Save(dir string) error {
-	data, err := json.MarshalIndent(file{format, m.Members, m.Schema, m.summary, m.levels}, "", "  ")
-	if err != nil {
-		return fmt.Errorf("save the fusion: %w", err)
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return fmt.Errorf("save the fusion: %w", err)
-	}
-	if err := os.WriteFile(filepath.Join(dir, FileName), append(data, '\n'), 0o644); err != nil {
-		return fmt.Errorf("save the fusion: %w", err)
-	}
-	return nil
+	return folder.Write(dir, FileName, file{m.Members, m.Schema, m.summary, m.levels})
 }
 
 // Load reads what Save wrote.
 func Load(dir string) (*Model, error) {
-	path := filepath.Join(dir, FileName)
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("load the fusion: %w", err)
+	var f file
+	if err := folder.Read(dir, FileName, &f); err != nil {
+		return nil, err
 	}
 	m := &Model{}
-	if err := m.restore(data); err != nil {
+	if err := m.restore(f); err != nil {
 		m.Close()
-		return nil, fmt.Errorf("%s: %w; copy the model again, or run the experiment with this version", path, err)
+		return nil, fmt.Errorf("%s is damaged: %w", filepath.Join(dir, FileName), err)
 	}
 	return m, nil
 }
 
-func (m *Model) restore(data []byte) error {
-	var f file
-	if err := json.Unmarshal(data, &f); err != nil {
-		return err
-	}
-	if f.Format != format {
-		return fmt.Errorf("its format is %d, and this version reads %d", f.Format, format)
+func checksum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+func (m *Model) restore(f file) error {
+	if len(f.Members) == 0 {
+		return errors.New("it has no members")
 	}
 	*m = Model{Members: f.Members, Schema: f.Schema, summary: f.Summary, levels: f.Levels}
 	empty := m.newDocument("", slices.Repeat([][]candidate.Set{{{}}}, len(m.Members)), 0)
@@ -87,6 +70,9 @@ func (l *level) restore(columns []string) (err error) {
 	}
 	if slices.ContainsFunc(b.Stack.Columns, stray) || len(b.Stack.Weights) != 1+2*len(b.Stack.Columns) {
 		return errors.New("the stack's weights do not fit its columns")
+	}
+	if checksum(b.Trees) != b.Checksum {
+		return errors.New("the trees do not match their checksum")
 	}
 	b.booster, err = gbdt.Parse(b.Trees)
 	return err

@@ -296,9 +296,9 @@ func TestADamagedFileIsAnErrorThatNamesIt(t *testing.T) {
 	}
 	for want, text := range map[string]string{
 		"end of JSON":  string(saved[:len(saved)/2]),
-		"format is 2":  strings.Replace(string(saved), `"format": 1`, `"format": 2`, 1),
+		"has format 2": strings.Replace(string(saved), `"format": 1`, `"format": 2`, 1),
 		"columns":      strings.Replace(string(saved), `"task": "tagger"`, `"task": "classifier"`, 1),
-		"end of trees": strings.ReplaceAll(string(saved), "end of trees", ""),
+		"checksum":     strings.ReplaceAll(string(saved), "num_leaves=", "num_leafs="),
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)

@@ -41,8 +41,10 @@ func (l level) average(x gbdt.Matrix) []float32 {
 type boosted struct {
 	Stack stack `json:"stack"`
 	// Trees is in LightGBM's text format.
-	Trees   string `json:"trees"`
-	booster *gbdt.Booster
+	Trees string `json:"trees"`
+	// Checksum guards Trees, since LightGBM aborts or hangs on damaged ones.
+	Checksum string `json:"checksum"`
+	booster  *gbdt.Booster
 }
 
 func (b *boosted) predict(x gbdt.Matrix, trees int) ([]float32, error) {
@@ -103,7 +105,7 @@ func (s sample) boost(trees int) (*boosted, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &boosted{Stack: start, Trees: booster.Text(), booster: booster}, nil
+	return &boosted{Stack: start, Trees: booster.Text(), Checksum: checksum(booster.Text()), booster: booster}, nil
 }
 
 // crossFit predicts each fold from the others, with the number of trees that has the least loss.

@@ -3,7 +3,6 @@ package fusion
 import (
 	"slices"
 
-	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/gbdt"
 )
@@ -46,11 +45,11 @@ func (t *table) add(name string, k kind, value func(*row) float32) {
 }
 
 // addAgreement adds how many members would accept the row alone, and how far they are apart.
-func (t *table) addAgreement(members []Member, threshold func(candidate.Thresholds) float32) {
+func (t *table) addAgreement(members []Member, threshold func(Member, *row) float32) {
 	t.add("agreement", support, func(r *row) float32 {
 		var agreeing float32
 		for i, p := range r.votes {
-			if p > 0 && p >= threshold(members[i].Thresholds) {
+			if p > 0 && p >= threshold(members[i], r) {
 				agreeing++
 			}
 		}

@@ -47,7 +47,7 @@ func (d *document) triggerTable() *table {
 		t.add(member.Name, vote, func(r *row) float32 { return r.votes[i] })
 		t.add(member.Name+": expected arguments", number, func(r *row) float32 { return r.hints[i] })
 	}
-	t.addAgreement(d.Members, func(t candidate.Thresholds) float32 { return t.Trigger })
+	t.addAgreement(d.Members, func(m Member, _ *row) float32 { return m.Thresholds.Trigger })
 	t.add("fused type", support, typeHere)
 	// If the type is there, one of its triggers must be right.
 	t.add("share of the fused type", support, func(r *row) float32 {

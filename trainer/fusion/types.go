@@ -1,8 +1,8 @@
 package fusion
 
 import (
-	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/settings"
 )
 
 // typeTable has a row for each type that a member proposes anywhere in the document. A member's vote
@@ -51,7 +51,16 @@ func (d *document) typeTable() *table {
 	for i, member := range d.extractors() {
 		t.add(member.Name+": best argument", support, func(r *row) float32 { return r.hints[i] })
 	}
-	t.addAgreement(d.Members, func(t candidate.Thresholds) float32 { return min(t.Type, t.Trigger) })
+	t.addAgreement(d.Members, func(m Member, r *row) float32 {
+		switch {
+		case m.Task != settings.Classifier && d.Schema.Types[r.typ].Triggered:
+			return m.Thresholds.Trigger
+		case m.Task == settings.Tagger:
+			return m.Thresholds.Argument
+		default:
+			return m.Thresholds.Type
+		}
+	})
 	t.add("type", category, typeLabel)
 	t.add("expected triggers", number, func(r *row) float32 { return expected[r.typ] })
 	t.add("best trigger, less its rival types", number, func(r *row) float32 { return claim[r.typ] })

@@ -7,7 +7,7 @@ import (
 	"eventsmith.dev/eventsmith/trainer/tensor"
 )
 
-// AdamW is the optimiser. It decays matrices only, and moves just the rows of a table that were read.
+// AdamW is the optimiser. It moves just the rows of a table that were read.
 type AdamW struct {
 	Params      Params
 	WeightDecay float64
@@ -60,7 +60,10 @@ func (o *AdamW) Step(pass *Pass, step int, rates Rates) tensor.Tensor {
 				m[1].SetRows(rows, u.Square)
 			})
 		}
-		decays := min(1, len(p.Shape)-1)
+		decays := 0
+		if p.Decays {
+			decays = 1
+		}
 		updates[p.Group][decays] = append(updates[p.Group][decays], u)
 		gradients = append(gradients, gradient)
 	}

@@ -29,9 +29,9 @@ func TestAdamWFollowsItsEquationsAndSkipsUnreadRows(t *testing.T) {
 func checkAdamW(t *testing.T, b tensor.Backend) {
 	const rate, decay, clip = 0.1, 0.5, 6
 	params := layers.NewParams()
-	matrix := params.New("matrix", layers.Constant(1), 2, 2)
+	matrix := params.Weights("matrix", layers.Constant(1), 2, 2)
 	bias := params.In(layers.Pretrained).New("bias", layers.Constant(1), 1)
-	table := params.New("table", layers.Constant(1), 2, 1)
+	table := params.Weights("table", layers.Constant(1), 2, 1)
 	table.Exact = true
 	params.Fill(b, true, func(p *layers.Param) tensor.Tensor { return p.Draw(b.Device, 1) })
 	defer params.Free()

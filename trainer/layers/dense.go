@@ -7,7 +7,7 @@ type Linear struct{ Weight, Bias *Param }
 
 // NewLinear declares a Linear.
 func NewLinear(ps Params, inputs, outputs int) Linear {
-	return Linear{ps.New("weight", FanIn(inputs), outputs, inputs), ps.New("bias", Constant(0), outputs)}
+	return Linear{ps.Weights("weight", FanIn(inputs), outputs, inputs), ps.New("bias", Constant(0), outputs)}
 }
 
 // Forward maps [..., inputs] to [..., outputs].
@@ -20,7 +20,7 @@ type Bank struct{ Weight, Bias *Param }
 
 // NewBank declares a Bank.
 func NewBank(ps Params, labels, inputs, outputs int) Bank {
-	return Bank{ps.New("weight", FanIn(inputs), labels, inputs, outputs), ps.New("bias", Constant(0), labels, 1, outputs)}
+	return Bank{ps.Weights("weight", FanIn(inputs), labels, inputs, outputs), ps.New("bias", Constant(0), labels, 1, outputs)}
 }
 
 // Forward maps [B, L, inputs] to [B, L, outputs], given each sequence's label, [B].
@@ -49,7 +49,7 @@ type Embedding struct{ table *Param }
 
 // NewEmbedding declares an Embedding.
 func NewEmbedding(ps Params, ids, width int) Embedding {
-	table := ps.New("weight", Normal(0.1), ids, width)
+	table := ps.Weights("weight", Normal(0.1), ids, width)
 	table.Exact = true
 	return Embedding{table}
 }

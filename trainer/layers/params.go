@@ -52,6 +52,8 @@ type Param struct {
 	Init  Init
 	// Exact keeps the parameter in fp32 whatever the compute type.
 	Exact bool
+	// Decays makes the optimiser pull the parameter towards 0, which would harm a bias or a gain.
+	Decays bool
 
 	// master is the fp32 truth, and value what models read: the same tensor, or a rounded copy.
 	master, value tensor.Tensor
@@ -83,6 +85,13 @@ func (ps Params) In(group Group) Params {
 func (ps Params) New(name string, init Init, shape ...int) *Param {
 	p := &Param{Name: ps.prefix + name, Shape: shape, Group: ps.group, Init: init}
 	*ps.all = append(*ps.all, p)
+	return p
+}
+
+// Weights declares a parameter that decays.
+func (ps Params) Weights(name string, init Init, shape ...int) *Param {
+	p := ps.New(name, init, shape...)
+	p.Decays = true
 	return p
 }
 

@@ -39,7 +39,7 @@ func NewBiLSTM(ps Params, inputs, hidden, depth int) BiLSTM {
 			}
 			return FanIn(hidden)(rng, at)
 		}
-		l.layers = append(l.layers, [2]*Param{layer.New("forward", init, size), layer.New("backward", init, size)})
+		l.layers = append(l.layers, [2]*Param{layer.Weights("forward", init, size), layer.Weights("backward", init, size)})
 		inputs = 2 * hidden
 	}
 	return l

@@ -41,11 +41,17 @@ type Reader struct {
 	encoder.Encoder
 	Tokenizer *wordpiece.Tokenizer
 	Prefix    []int
+	// context is added to the tokens outside a window's core. Without it, a model could not tell the
+	// events that it must find from those that it must leave to other windows.
+	context *layers.Param
 }
 
 // NewReader declares the spec's encoder.
 func NewReader(s Spec) Reader {
-	return Reader{Encoder: encoder.New(s.Params, s.Encoder), Tokenizer: s.Tokenizer}
+	r := Reader{Encoder: encoder.New(s.Params, s.Encoder), Tokenizer: s.Tokenizer}
+	r.context = s.Params.New("context", layers.Normal(0.02), s.Encoder.Width)
+	r.context.Exact = true
+	return r
 }
 
 // Overhead is how many tokens surround a window's.
@@ -72,7 +78,24 @@ func (r Reader) Pack(p *layers.Pass, batch []window.Window) (packed *layers.Pack
 // Read encodes a batch as packed rows, [N, H], and gives the rows of each window's own tokens.
 func (r Reader) Read(p *layers.Pass, batch []window.Window) (hidden tensor.Tensor, texts []event.Span) {
 	packed, texts := r.Pack(p, batch)
-	return p.Dropout(r.Encode(p, r.Embed(p, packed.IDs), packed)), texts
+	return r.Contextualise(p, batch, packed, r.Embed(p, packed.IDs)), texts
+}
+
+// Contextualise is the second half of Read, for a model that embeds the packed batch itself.
+func (r Reader) Contextualise(p *layers.Pass, batch []window.Window, packed *layers.Packed, embedded tensor.Tensor) tensor.Tensor {
+	outside := make([]float32, len(packed.IDs))
+	for i, w := range batch {
+		text := outside[packed.Sequences[i].Start+1+len(r.Prefix):]
+		for token := range w.IDs {
+			if token < w.Core.Start || token >= w.Core.End {
+				text[token] = 1
+			}
+		}
+	}
+	if slices.Contains(outside, 1) {
+		embedded = embedded.Add(p.Floats(outside, len(outside), 1).Mul(p.Read(r.context)))
+	}
+	return p.Dropout(r.Encode(p, embedded, packed))
 }
 
 // Sigmoid turns a logit into a probability.

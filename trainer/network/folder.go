@@ -24,6 +24,7 @@ func (n *Network) SaveConfig(dir string) error {
 	if err := n.Cutter.Tokenizer.Save(dir); err != nil {
 		return err
 	}
+	n.Tokens = n.Cutter.Tokenizer.Size()
 	return folder.Write(dir, folder.Model, n.Config)
 }
 
@@ -36,6 +37,9 @@ func Load(dir string, b tensor.Backend) (*Network, error) {
 	tokenizer, err := wordpiece.Load(dir)
 	if err != nil {
 		return nil, err
+	}
+	if tokenizer.Size() != c.Tokens {
+		return nil, fmt.Errorf("%s: vocab.txt has %d entries, but the model was trained with %d", dir, tokenizer.Size(), c.Tokens)
 	}
 	n, err := New(c, tokenizer, b)
 	if err != nil {

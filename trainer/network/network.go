@@ -39,8 +39,10 @@ type Config struct {
 	Kind   string `json:"kind"`
 	Recipe string `json:"recipe"`
 	// EncoderName says where the encoder came from.
-	EncoderName  string               `json:"encoderName"`
-	Encoder      encoder.Config       `json:"encoder"`
+	EncoderName string         `json:"encoderName"`
+	Encoder     encoder.Config `json:"encoder"`
+	// Tokens is the size of vocab.txt, which may be less than the encoder has room for.
+	Tokens       int                  `json:"tokens"`
 	WindowTokens int                  `json:"windowTokens"`
 	Thresholds   candidate.Thresholds `json:"thresholds"`
 	Schema       event.Schema         `json:"schema"`

@@ -24,8 +24,16 @@ func newTriggerHead(ps layers.Params, width int) triggerHead {
 // forward maps types, [B, M, H], and words, [B, L, H], to fp32 logits, [B, L, M].
 func (h triggerHead) forward(p *layers.Pass, types, words tensor.Tensor) tensor.Tensor {
 	return tensor.Scope(func() tensor.Tensor {
-		pairs := h.ofType.Forward(p, types).Unsqueeze(1).Add(h.ofWord.Forward(p, words).Unsqueeze(2)) // [B, L, M, H]
-		return h.score.Forward(p, pairs.ReLU()).Reshape(pairs.Shape()[:3]...).To(tensor.Float32)
+		left, right := h.ofType.Forward(p, types).Unsqueeze(1), h.ofWord.Forward(p, words).Unsqueeze(2)
+		count, most := types.Size(1), max(1, pairBudget[p.Device]/tensor.Elements(words.Shape()))
+		var logits []tensor.Tensor
+		for start := 0; start < count; start += most {
+			logits = append(logits, tensor.Scope(func() tensor.Tensor {
+				pairs := left.Narrow(2, start, min(most, count-start)).Add(right) // [B, L, M, H]
+				return h.score.Forward(p, pairs.ReLU()).Reshape(pairs.Shape()[:3]...)
+			}))
+		}
+		return tensor.Cat(2, logits...).To(tensor.Float32)
 	})
 }
 

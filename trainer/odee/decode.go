@@ -28,8 +28,8 @@ type scored struct {
 	p float32
 }
 
-// tableBudget is the most values that the pair layer holds at once in prediction.
-const tableBudget = 1 << 24
+// pairBudget is the most values that a pair layer makes at once.
+var pairBudget = map[tensor.Device]int{tensor.CPU: 1 << 24, tensor.GPU: 1 << 28}
 
 // detect scores rows, a bounded number at a time, and decodes them. Rows come grouped by window,
 // but for the own rows.
@@ -40,7 +40,7 @@ func (l layout) detect(r reading, batch []window.Window, rows []row, score func(
 		pending = map[row][]float32{}
 		size    = r.text.Width * l.slots
 	)
-	for start, most := 0, max(16, tableBudget/(r.text.Width*r.words.Size(-1))&^15); start < len(rows); start += most {
+	for start, most := 0, max(16, pairBudget[r.words.Device()]/(r.text.Width*r.words.Size(-1))&^15); start < len(rows); start += most {
 		chunk := slices.Clip(rows[start:min(start+most, len(rows))])
 		var logits []float32
 		tensor.Scratch(func() { logits = score(chunk).Floats() })
@@ -87,7 +87,11 @@ func (s sheet) detections(w window.Window) []detection {
 	for _, relation := range s.relations(s.first.typ) {
 		for _, b := range s.boxes(relation) {
 			arguments := byTrigger[b.rows]
-			if p := s.probability(relation, b); relation != s.self && p >= candidate.Floor {
+			p := s.probability(relation, b)
+			if s.printed {
+				p = max(p, 0.5) // the three vertices that decoding visited are enough
+			}
+			if relation != s.self && p >= candidate.Floor {
 				arguments = append(arguments, scored{candidate.Filler{Role: relation, Span: b.columns}, p})
 			}
 			byTrigger[b.rows] = arguments
@@ -98,8 +102,8 @@ func (s sheet) detections(w window.Window) []detection {
 		triggers = append(triggers, scored{candidate.Filler{Span: rows}, s.triggerProbability(w, rows, byTrigger[rows])})
 	}
 	var found []detection
-	for _, t := range suppress(triggers) {
-		d := detection{window: s.first.window, typ: s.first.typ, p: t.p, arguments: suppress(byTrigger[t.Span])}
+	for _, t := range s.suppress(triggers) {
+		d := detection{window: s.first.window, typ: s.first.typ, p: t.p, arguments: s.suppress(byTrigger[t.Span])}
 		if s.first.token != ownRow {
 			d.trigger = s.tokens(t.Span)
 		}
@@ -114,11 +118,11 @@ func (s sheet) tokens(rows event.Span) event.Span {
 
 // triggerProbability is that of the trigger's box with itself or, as printed, of its best argument.
 func (s sheet) triggerProbability(w window.Window, rows event.Span, arguments []scored) float32 {
-	if s.hasSelf && s.first.token != ownRow {
+	if !s.printed && s.first.token != ownRow {
 		return s.probability(s.self, box{rows, s.tokens(rows)})
 	}
 	var p float32
-	if s.hasSelf {
+	if !s.printed {
 		p = s.probability(s.self, box{rows, closingColumn(w)})
 	}
 	for _, a := range arguments {
@@ -146,14 +150,20 @@ type point struct {
 
 // levels are the logits at which the table is decoded. Which vertex is nearest depends on the
 // threshold, and that is chosen later, so the boxes of all levels become candidates.
-var levels = []float32{model.FloorLogit, -3, -2, -1, 0, 1}
+func (l layout) levels() []float32 {
+	if l.printed {
+		return []float32{0}
+	}
+	return []float32{model.FloorLogit, -3, -2, -1, 0, 1}
+}
 
 // mostPoints bounds the work on an untrained model, to which every cell is a vertex.
-const mostPoints = 64
+const mostPoints = 128
 
 // boxes decodes one relation in both directions (section 4.5).
 func (s sheet) boxes(relation int) []box {
 	var points [vertices][]point
+	levels := s.levels()
 	for r, logits := range s.rows {
 		for c := range s.columns {
 			for vertex, logit := range logits[c*s.slots+vertices*relation:][:vertices] {
@@ -213,10 +223,10 @@ func nearest(points []point, ahead func(point) (distance int, inLine bool)) (bes
 // suppress discounts a span that overlaps a likelier one in the same relation, as detectors do with
 // boxes. Cubing leaves a confident span, which is truly nested, almost as it is. The result is
 // sorted by falling probability.
-func suppress(spans []scored) []scored {
+func (l layout) suppress(spans []scored) []scored {
 	var kept []scored
 	for _, s := range spans {
-		if slices.ContainsFunc(spans, func(o scored) bool { return o.Role == s.Role && o.p > s.p && o.Span.Overlaps(s.Span) }) {
+		if !l.printed && slices.ContainsFunc(spans, func(o scored) bool { return o.Role == s.Role && o.p > s.p && o.Span.Overlaps(s.Span) }) {
 			s.p *= s.p * s.p
 		}
 		if s.p >= candidate.Floor {

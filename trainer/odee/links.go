@@ -1,6 +1,7 @@
 package odee
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
@@ -60,6 +61,24 @@ func goldPairs(batch []window.Window) (pairs []pair, linked []int) {
 				}
 				pairs = append(pairs, p)
 			}
+		}
+	}
+	return pairs, linked
+}
+
+// pairsAtOnce bounds the linker's memory, since pairs grow with the square of a trigger's arguments.
+const pairsAtOnce = 2048
+
+// samplePairs is goldPairs, or a random part of them where they are too many.
+func samplePairs(rng *rand.Rand, batch []window.Window) (pairs []pair, linked []int) {
+	all, allLinked := goldPairs(batch)
+	if len(all) <= pairsAtOnce {
+		return all, allLinked
+	}
+	for i, at := range rng.Perm(len(all))[:pairsAtOnce] {
+		pairs = append(pairs, all[at])
+		if _, found := slices.BinarySearch(allLinked, at); found {
+			linked = append(linked, i)
 		}
 	}
 	return pairs, linked
@@ -138,7 +157,7 @@ func (k linker) predict(p *layers.Pass, r reading, batch []window.Window, found 
 		}
 		pairs = append(pairs, pairsOf(d.window, d.typ, d.trigger, fillers)...)
 	}
-	for chunk := range slices.Chunk(pairs, 2048) {
+	for chunk := range slices.Chunk(pairs, pairsAtOnce) {
 		var logits []float32
 		tensor.Scratch(func() { logits = k.forward(p, r, chunk).Floats() })
 		for i, pair := range chunk {

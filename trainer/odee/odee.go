@@ -23,7 +23,7 @@ type parts struct {
 
 // New declares an ODEE model.
 func New(s model.Spec) model.Model {
-	l := newLayout(s.Schema, !s.Printed)
+	l := newLayout(s.Schema, s.Printed)
 	shared := parts{
 		verbaliser: newVerbaliser(s),
 		layout:     l,
@@ -89,7 +89,7 @@ func (m *odee) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 	positives := m.positions(m.goldCells(batch), gold, r.text.Width, func(_, token int) int { return token })
 	loss = loss.Add(bce(table, positives).perPositive())
 
-	if pairs, linked := goldPairs(batch); len(pairs) > 0 {
+	if pairs, linked := samplePairs(p.Rand, batch); len(pairs) > 0 {
 		loss = loss.Add(layers.BCE(m.linker.forward(p, r, pairs), linked).Scale(linkWeight / float64(len(pairs))))
 	}
 	return loss

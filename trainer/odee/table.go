@@ -37,21 +37,21 @@ type cell struct {
 // last place, the relation of a trigger to itself.
 type layout struct {
 	schema event.Schema
-	// self is the number of that last relation, if hasSelf.
+	// self is the number of that last relation, which the printed recipe lacks.
 	self    int
-	hasSelf bool
+	printed bool
 	slots   int
 }
 
-func newLayout(schema event.Schema, hasSelf bool) layout {
+func newLayout(schema event.Schema, printed bool) layout {
 	self := schema.MaxRoles()
-	return layout{schema: schema, self: self, hasSelf: hasSelf, slots: vertices * (self + 1)}
+	return layout{schema: schema, self: self, printed: printed, slots: vertices * (self + 1)}
 }
 
 // relations lists those that a type has.
 func (l layout) relations(typ int) []int {
 	relations := tokensOf(event.Span{End: len(l.schema.Types[typ].Roles)})
-	if l.hasSelf {
+	if !l.printed {
 		relations = append(relations, l.self)
 	}
 	return relations
@@ -104,7 +104,7 @@ func (l layout) goldCells(batch []window.Window) []cell {
 					cells = append(cells, cell{row{i, at[0], e.Type}, at[1], vertices*relation + vertex})
 				}
 			}
-			if l.hasSelf {
+			if !l.printed {
 				tag(l.self, itself)
 			}
 			for _, a := range e.Arguments {

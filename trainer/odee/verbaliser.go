@@ -92,7 +92,7 @@ func (v *verbaliser) read(p *layers.Pass, batch []window.Window) reading {
 		}
 	}
 	embedded, vectors := v.embed(p, packed, prefixes)
-	r := reading{packed: packed, text: layers.Pad(p, texts), hidden: p.Dropout(v.Encode(p, embedded, packed))}
+	r := reading{packed: packed, text: layers.Pad(p, texts), hidden: v.Contextualise(p, batch, packed, embedded)}
 	r.words = r.text.From(r.hidden)
 	if v.mode == apart {
 		r.names = v.project.Forward(p, vectors.To(p.Compute)).Unsqueeze(0).Expand(len(batch), -1, -1)

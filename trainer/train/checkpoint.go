@@ -32,7 +32,7 @@ func (t *trainer) checkpoint(ctx context.Context) error {
 	if t.job.Checkpoints == nil {
 		return nil
 	}
-	if err := t.readLosses(); err != nil { // weights that have diverged are never saved
+	if err := t.readLosses(); err != nil { // nothing is saved after a step that diverged
 		return err
 	}
 	t.clockIn()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
@@ -75,7 +76,8 @@ func (t *trainer) loop(ctx context.Context) error {
 // begun to predict is given all its epochs.
 func (t *trainer) finished() bool {
 	done, patience := len(t.Record.Epochs), t.job.Settings.Patience
-	return done == t.schedule.epochs || patience > 0 && t.best() > 0 && done-t.Record.BestEpoch >= patience
+	lastGain := 1 + slices.IndexFunc(t.Record.Epochs, func(e report.Epoch) bool { return e.Dev == t.best() })
+	return done == t.schedule.epochs || patience > 0 && t.best() > 0 && done-lastGain >= patience
 }
 
 func (t *trainer) best() float64 {
@@ -155,7 +157,7 @@ func (t *trainer) endEpoch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	improved := dev > t.best() || t.best() == 0
+	improved := dev >= t.best() // of equals, which a small dev set often gives, the later is better trained
 	t.Record.Epochs = append(t.Record.Epochs, report.Epoch{Loss: t.EpochLoss / float64(t.schedule.perEpoch), Dev: dev})
 	t.EpochLoss = 0
 	if improved {
@@ -173,8 +175,7 @@ func (t *trainer) thresholds(sets []candidate.Set) (candidate.Thresholds, score.
 	if t.job.Settings.Recipe != settings.PrintedRecipe {
 		return candidate.Tune(t.job.Dev, sets, t.job.Schema, t.Record.Metric)
 	}
-	half := candidate.Thresholds{Type: 0.5, Trigger: 0.5, Argument: 0.5, Link: 0.5}
-	return half, score.Of(t.job.Dev, candidate.Documents(t.job.Dev, sets, t.job.Schema, half))
+	return candidate.Even, score.Of(t.job.Dev, candidate.Documents(t.job.Dev, sets, t.job.Schema, candidate.Even))
 }
 
 func (t *trainer) clockIn() {

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/settings"
 	"eventsmith.dev/eventsmith/trainer/tensor"
@@ -83,7 +86,8 @@ func TestSeedsGiveDifferentModels(t *testing.T) {
 
 func TestTrainingStopsEarlyAndKeepsTheBestWeights(t *testing.T) {
 	job := newJob(t, "rnn-attention", false, examples(), 60)
-	job.Settings.Patience = 3
+	// Dev has a type that training takes away, so its score falls as the model learns.
+	job.Dev, job.Settings.Patience = []event.Document{doc("rain", "Buy:", "Invest:"), doc("someone invested", "Buy:")}, 3
 	dir := t.TempDir()
 	var saved [][]byte
 	job.Progress = func(p report.Progress) {
@@ -93,21 +97,25 @@ func TestTrainingStopsEarlyAndKeepsTheBestWeights(t *testing.T) {
 	}
 	record, err := Run(t.Context(), job, dir)
 	must(t, err)
-	if len(record.Epochs) != record.BestEpoch+3 || len(record.Epochs) == 60 {
-		t.Fatalf("trained %d epochs, of which %d was best", len(record.Epochs), record.BestEpoch)
+	best := record.Epochs[record.BestEpoch-1].Dev
+	first := 1 + slices.IndexFunc(record.Epochs, func(e report.Epoch) bool { return e.Dev >= best })
+	if len(record.Epochs) != first+3 || record.BestEpoch == len(record.Epochs) {
+		t.Fatalf("epoch %d was best of %v", record.BestEpoch, record.Epochs)
 	}
 	if !bytes.Equal(weightsOf(t, dir), saved[record.BestEpoch-1]) {
 		t.Error("the folder does not hold the best epoch's weights")
 	}
 }
 
-func TestALossThatIsNotFiniteStopsTrainingAndIsNeverSaved(t *testing.T) {
+func TestALossThatIsNotFiniteStopsTrainingBeforeTheNextCheckpoint(t *testing.T) {
 	for _, kind := range settings.Kinds {
 		job := newJob(t, kind.Name, false, examples(), 5)
 		job.Settings.HeadRate = 1e30
-		job.Checkpoints = &folderCheckpoints{root: t.TempDir(), saved: func() { t.Error("a checkpoint was saved") }}
-		if _, err := Run(t.Context(), job, t.TempDir()); !errors.Is(err, ErrDiverged) {
-			t.Errorf("%s: error = %v", kind.Name, err)
+		saves := 0
+		job.Checkpoints, job.CheckpointEvery = &folderCheckpoints{root: t.TempDir(), saved: func() { saves++ }}, time.Nanosecond
+		_, err := Run(t.Context(), job, t.TempDir())
+		if !errors.Is(err, ErrDiverged) || !strings.Contains(err.Error(), fmt.Sprintf("at step %d:", saves+1)) {
+			t.Errorf("%s: after %d checkpoints, error = %v", kind.Name, saves, err)
 		}
 	}
 }

@@ -109,6 +109,32 @@ func TestEventsAreFoundAtTheEndOfATextLongerThanTheEncoder(t *testing.T) {
 	}
 }
 
+func TestEventsInAWindowsContextAreLeftToTheirOwnWindow(t *testing.T) {
+	// Sentences repeat, so only their place in the core can tell a model whose events they hold.
+	const sentence = "Elm bought fir. "
+	var long event.Document
+	for i := range 9 {
+		e := doc(sentence, "Buy:bought Buyer:Elm").Events[0]
+		for _, m := range []*event.Mention{e.Trigger, &e.Arguments[0].Mention} {
+			m.Start, m.End = m.Start+i*len(sentence), m.End+i*len(sentence)
+		}
+		long.Text, long.Events = long.Text+sentence, append(long.Events, e)
+	}
+	for _, name := range []string{"idcnn", "odee"} {
+		docs := []event.Document{long, long}
+		if name == "odee" {
+			docs = withoutTriggers(docs)
+		}
+		job := newJob(t, name, false, docs, 15)
+		job.Settings.WindowTokens = 12
+		dir, record := run(t, job)
+		if last := record.Epochs[len(record.Epochs)-1]; last.Loss > 0.5 {
+			t.Errorf("%s cannot fit its windows: %+v", name, last)
+		}
+		checkFit(t, load(t, dir, settings.CPU, settings.FP32), settings.Tagger, docs)
+	}
+}
+
 func TestProbabilitiesDoNotDependOnTheBatch(t *testing.T) {
 	eachModel(t, func(t *testing.T, kind settings.Kind, transformer bool) {
 		// Half trained, a model is unsure of much, which is where differences show.

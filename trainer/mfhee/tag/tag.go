@@ -112,8 +112,8 @@ func goldSpans(w window.Window, typ int) []span {
 	return slices.Compact(spans)
 }
 
-// queriesAtOnce bounds memory in prediction, which tries every type on every window.
-const queriesAtOnce = 64
+// labelsAtOnce bounds memory in prediction, which tries every type on every window.
+const labelsAtOnce = 512
 
 func (t *tagger) Predict(p *layers.Pass, batch []window.Window) []candidate.Set {
 	var queries []query
@@ -124,7 +124,7 @@ func (t *tagger) Predict(p *layers.Pass, batch []window.Window) []candidate.Set 
 	}
 	hidden, texts := t.Read(p, batch)
 	sets := make([]candidate.Set, len(batch))
-	for chunk := range slices.Chunk(queries, queriesAtOnce) {
+	for chunk := range slices.Chunk(queries, layers.RoundUp(1+labelsAtOnce/(2+t.schema.MaxRoles()), 8)) {
 		tensor.Scratch(func() {
 			for i, spans := range t.head.predict(p, t.condition(p, hidden, texts, chunk)) {
 				q := chunk[i]

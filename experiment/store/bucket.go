@@ -32,6 +32,9 @@ type bucket struct {
 
 func openBucket(location string) (Store, error) {
 	name, prefix, _ := strings.Cut(strings.TrimPrefix(location, s3Scheme), "/")
+	if strings.ContainsAny(name, ":@") { // and so the location is not repeated
+		return nil, errors.New("an s3:// location holds no host or password; write s3://bucket/prefix, and set AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
+	}
 	err := s3utils.CheckValidBucketName(name)
 	if prefix = strings.Trim(prefix, "/"); prefix != "" {
 		err = errors.Join(err, checkName(prefix))
@@ -48,11 +51,11 @@ func openBucket(location string) (Store, error) {
 	client, err := minio.New(endpoint.Host, &minio.Options{
 		Secure: endpoint.Scheme == "https",
 		Region: cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
-		Creds: credentials.NewChainCredentials([]credentials.Provider{
+		Creds: firstCredentials(
 			&credentials.EnvAWS{},
 			&credentials.FileAWSCredentials{},
 			&credentials.IAM{Client: &http.Client{Timeout: 10 * time.Second}},
-		}),
+		),
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", location, err)

@@ -64,12 +64,6 @@ func roundTrip(t *testing.T, s store.Store) {
 	if got := fetch(t, s, m); !maps.Equal(got, want) {
 		t.Errorf("fetched %v, which differ from those committed", slices.Collect(maps.Keys(got)))
 	}
-	if data, err := store.ReadFile(t.Context(), s, m, "事件 a+b%20.txt"); string(data) != "text" || err != nil {
-		t.Errorf("ReadFile gives %q, %v", data, err)
-	}
-	if _, err := store.ReadFile(t.Context(), s, m, "model"); !errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("ReadFile of a folder gives %v", err)
-	}
 	wantKeys(t, s, "", "train/a")
 }
 

@@ -33,9 +33,7 @@ func Fetch(ctx context.Context, s Store, m Manifest, localDir string, prefixes .
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(transfers)
 	for i, f := range files {
-		group.Go(func() error {
-			return read(ctx, s, m, f, func(content io.Reader) error { return writeFile(staged(i), content) })
-		})
+		group.Go(func() error { return fetchFile(ctx, s, m, f, staged(i)) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
@@ -52,26 +50,8 @@ func Fetch(ctx context.Context, s Store, m Manifest, localDir string, prefixes .
 	return nil
 }
 
-// ReadFile gives one small file of a result, checked like those of Fetch, or fs.ErrNotExist if the result
-// has none of that name.
-func ReadFile(ctx context.Context, s Store, m Manifest, name string) ([]byte, error) {
-	files := m.Select(name)
-	if len(files) != 1 || files[0].Name != name {
-		return nil, fmt.Errorf("%s of %s: %w", name, m.Key, fs.ErrNotExist)
-	}
-	var data []byte
-	err := read(ctx, s, m, files[0], func(content io.Reader) (err error) {
-		data, err = io.ReadAll(content)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return data, nil
-}
-
-// read passes a file's content to consume, and then checks what went by.
-func read(ctx context.Context, s Store, m Manifest, f File, consume func(io.Reader) error) error {
+// fetchFile copies a file to target, and then checks what went by.
+func fetchFile(ctx context.Context, s Store, m Manifest, f File, target string) error {
 	where := fmt.Sprintf("%s of %s in %s", f.Name, m.Key, s)
 	body, err := s.Get(ctx, m.object(f))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -82,7 +62,7 @@ func read(ctx context.Context, s Store, m Manifest, f File, consume func(io.Read
 	}
 	defer body.Close()
 	sum := sha256.New()
-	if err := consume(io.TeeReader(io.LimitReader(body, f.Size+1), sum)); err != nil {
+	if err := writeFile(target, io.TeeReader(io.LimitReader(body, f.Size+1), sum)); err != nil {
 		return fmt.Errorf("fetch %s: %w", where, err)
 	}
 	if hex.EncodeToString(sum.Sum(nil)) != f.SHA256 {

@@ -67,6 +67,20 @@ func Digest(files []File) string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
+// DigestOf is the Digest of the files that committing a local folder would store.
+func DigestOf(dir string) (string, error) {
+	files, err := filesIn(dir)
+	if err != nil {
+		return "", err
+	}
+	for i, f := range files {
+		if files[i], err = Describe(dir, f.Name); err != nil {
+			return "", err
+		}
+	}
+	return Digest(files), nil
+}
+
 // Describe measures and hashes the file of that slash-separated name in a local folder.
 func Describe(dir, name string) (File, error) {
 	file, err := os.Open(filepath.Join(dir, filepath.FromSlash(name)))

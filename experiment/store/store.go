@@ -58,7 +58,8 @@ func Open(location string) (Store, error) {
 	case strings.HasPrefix(location, s3Scheme):
 		return openBucket(location)
 	case strings.Contains(location, "://"):
-		return nil, fmt.Errorf("store %q: give a folder or s3://bucket/prefix", location)
+		scheme, _, _ := strings.Cut(location, "://") // the rest may hold a password
+		return nil, fmt.Errorf("a store cannot be at %s://; give a folder or s3://bucket/prefix", scheme)
 	}
 	return openFolder(location)
 }

@@ -53,6 +53,14 @@ func TestDigestFollowsNamesAndContentsButNotOrder(t *testing.T) {
 	}
 }
 
+func TestAFolderHasTheDigestOfItsManifest(t *testing.T) {
+	content := files{"a": "1", "sub/b": "2"}
+	want := store.Digest(commit(t, open(t, t.TempDir()), "k", content).Files)
+	if got, err := store.DigestOf(content.write(t)); got != want || err != nil {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}
+
 func TestOpenExplainsBadLocations(t *testing.T) {
 	t.Setenv("AWS_ENDPOINT_URL_S3", "localhost:9000")
 	for location, want := range map[string]string{
@@ -62,9 +70,15 @@ func TestOpenExplainsBadLocations(t *testing.T) {
 		"s3://bucket/../x": "not a path inside",
 		"s3://bucket":      "must look like https://host",
 		"store_test.go":    "is a file",
+
+		"s3://key:planted/secret@bucket":  "holds no host or password",
+		"https://key:planted@host/bucket": "give a folder or s3://",
 	} {
 		_, err := store.Open(location)
 		wantError(t, err, want)
+		if strings.Contains(err.Error(), "planted") {
+			t.Errorf("the secret is in %v", err)
+		}
 	}
 }
 

@@ -30,8 +30,8 @@ func (c checkpoints) Latest(ctx context.Context) (string, error) {
 	}
 	for _, key := range keys {
 		dir, err := c.Fetch(ctx, key)
-		if errors.Is(err, store.ErrDamaged) {
-			slog.Warn("passing over a damaged checkpoint", "error", err)
+		if errors.Is(err, errLost) { // damaged, or pruned by another run that shares the store
+			slog.Warn("passing over a checkpoint", "error", err)
 			continue
 		}
 		if err == nil {
@@ -60,6 +60,17 @@ func (c checkpoints) Save(ctx context.Context, step int, write func(dir string) 
 	return unavailable(store.Prune(ctx, c.Store, c.prefix(), keptCheckpoints))
 }
 
+// fitted is the key of a model whose training has ended but whose predictions were interrupted.
+func (c checkpoints) fitted() string { return c.prefix() + "-fitted" }
+
+// removeAll also takes the files of saves that were killed before they committed.
 func (c checkpoints) removeAll(ctx context.Context) error {
-	return store.Prune(ctx, c.Store, c.prefix(), 0)
+	if err := errors.Join(store.Prune(ctx, c.Store, c.prefix(), 0), store.Remove(ctx, c.Store, c.fitted())); err != nil {
+		return err
+	}
+	leftovers, err := c.Store.List(ctx, c.prefix())
+	for _, object := range leftovers {
+		err = errors.Join(err, c.Store.Delete(ctx, object.Name))
+	}
+	return err
 }

@@ -59,6 +59,31 @@ func TestTwoCheckpointsAreKeptAndADamagedOneIsPassedOver(t *testing.T) {
 	save(10) // the damaged one must not stand in its way
 	wantLatest(10)
 
+	// What a save leaves when it is killed before its commit.
+	must(t, c.Store.Create(t.Context(), "checkpoints/train/k/11/_files/attempt/step", []byte("11")))
 	must(t, c.removeAll(t.Context()))
-	wantKeys()
+	if left, err := c.Store.List(t.Context(), ""); len(left) > 0 || err != nil {
+		t.Errorf("the store still holds %v (%v)", left, err)
+	}
+}
+
+func TestAResultWithADamagedManifestIsMadeAgain(t *testing.T) {
+	r := newResults(t)
+	commit := func() string {
+		key, err := r.commitContent(t.Context(), "data", func(dir string) error { return writeJSON(filepath.Join(dir, "n"), 7) })
+		must(t, err)
+		return key
+	}
+	key := commit()
+	damage := func() { must(t, os.WriteFile(filepath.Join(r.Store.String(), key, "_manifest.json"), nil, 0o666)) }
+
+	damage()
+	if found, err := r.Has(t.Context(), key); found || err != nil {
+		t.Fatalf("Has gives %v, %v", found, err)
+	}
+	commit()
+	damage()
+	if got, err := Read[int](t.Context(), r, commit(), "n"); got != 7 {
+		t.Errorf("got %d, %v", got, err)
+	}
 }

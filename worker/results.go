@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -45,6 +44,19 @@ type Results struct {
 
 func (r Results) newDir() (string, error) { return os.MkdirTemp(r.Scratch, "") }
 
+// errLost marks a result that the store lacks, or held damaged and now lacks.
+var errLost = errors.New("run the experiment again to make it anew")
+
+// Has reports whether a key is committed. A damaged manifest is removed, as it would otherwise stand
+// in the way of that result for good.
+func (r Results) Has(ctx context.Context, key string) (bool, error) {
+	_, found, err := store.Lookup(ctx, r.Store, key)
+	if errors.Is(err, store.ErrDamaged) {
+		err = store.Remove(ctx, r.Store, key)
+	}
+	return found, unavailable(err)
+}
+
 // Fetch copies the named files or folders of a result, or all of it, into a new folder in Scratch.
 // A damaged result is removed from the store, so that the next run makes it again.
 func (r Results) Fetch(ctx context.Context, key string, names ...string) (string, error) {
@@ -54,18 +66,21 @@ func (r Results) Fetch(ctx context.Context, key string, names ...string) (string
 	}
 	manifest, found, err := store.Lookup(ctx, r.Store, key)
 	if err == nil && !found {
-		return "", fmt.Errorf("%s has gone from the store %s; run the experiment again to make it anew", key, r.Store)
+		return "", fmt.Errorf("%s has gone from the store %s; %w", key, r.Store, errLost)
 	}
 	if err == nil {
 		err = store.Fetch(ctx, r.Store, manifest, dir, names...)
 	}
 	if errors.Is(err, store.ErrDamaged) {
-		return "", errors.Join(fmt.Errorf("%w; run the experiment again to make it anew", err), store.Remove(ctx, r.Store, key))
+		return "", errors.Join(fmt.Errorf("%w; %w", err, errLost), store.Remove(ctx, r.Store, key))
 	}
 	return dir, unavailable(err)
 }
 
 func (r Results) commit(ctx context.Context, key, dir string) error {
+	if found, err := r.Has(ctx, key); found || err != nil {
+		return err
+	}
 	_, err := store.Commit(ctx, r.Store, key, dir)
 	return unavailable(err)
 }
@@ -79,19 +94,11 @@ func (r Results) commitContent(ctx context.Context, prefix string, write func(di
 	if err != nil {
 		return "", err
 	}
-	var files []store.File
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		file, err := store.Describe(dir, name)
-		files = append(files, file)
-		return err
-	})
+	digest, err := store.DigestOf(dir)
 	if err != nil {
 		return "", err
 	}
-	key := prefix + "/" + store.Digest(files)
+	key := prefix + "/" + digest
 	return key, r.commit(ctx, key, dir)
 }
 

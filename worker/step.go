@@ -9,7 +9,6 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/plan"
-	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/report"
 )
 
@@ -31,8 +30,8 @@ type Worker struct {
 // Do commits the step's result, unless that has been done. When ctx ends, a training saves a
 // checkpoint before it returns.
 func (w Worker) Do(ctx context.Context, step plan.Step) error {
-	if _, found, err := store.Lookup(ctx, w.Store, step.Key); found || err != nil {
-		return unavailable(err)
+	if found, err := w.Has(ctx, step.Key); found || err != nil {
+		return err
 	}
 	out, err := w.newDir()
 	if err != nil {

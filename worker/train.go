@@ -8,9 +8,9 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
-	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/extractor"
@@ -21,15 +21,11 @@ import (
 // train fits a model, predicts with it as `extract` would, and commits both.
 func (t task) train(ctx context.Context, p *plan.Training) error {
 	saved := checkpoints{Results: t.Results, key: t.step.Key}
-	// A model that is interrupted while it predicts has no use for the training loop again.
-	fitted := saved.prefix() + "-fitted"
-	_, found, err := store.Lookup(ctx, t.Store, fitted)
-	if err != nil {
-		return unavailable(err)
-	}
-	if found {
-		t.out, err = t.Fetch(ctx, fitted, ModelDir, recordFile)
-	} else {
+	// A model that was interrupted while it predicted has no use for the training loop again.
+	fitted, err := t.Fetch(ctx, saved.fitted(), ModelDir, recordFile)
+	if err == nil {
+		t.out = fitted
+	} else if errors.Is(err, errLost) {
 		err = t.fit(ctx, p, saved)
 	}
 	if err != nil {
@@ -39,7 +35,7 @@ func (t task) train(ctx context.Context, p *plan.Training) error {
 	err = t.predict(ctx, p)
 	uninterrupted := context.WithoutCancel(ctx)
 	if errors.Is(err, context.Canceled) {
-		return errors.Join(err, t.commit(uninterrupted, fitted, t.out))
+		return errors.Join(err, t.commit(uninterrupted, saved.fitted(), t.out))
 	}
 	if err != nil {
 		return err
@@ -47,7 +43,7 @@ func (t task) train(ctx context.Context, p *plan.Training) error {
 	if err := t.commit(uninterrupted, t.step.Key, t.out); err != nil {
 		return err
 	}
-	if err := errors.Join(saved.removeAll(uninterrupted), store.Remove(uninterrupted, t.Store, fitted)); err != nil {
+	if err := saved.removeAll(uninterrupted); err != nil {
 		slog.Warn("the result is committed, but its checkpoints remain", "error", err)
 	}
 	return nil
@@ -72,6 +68,10 @@ func (t task) fit(ctx context.Context, p *plan.Training, saved checkpoints) (err
 		defer os.RemoveAll(job.EncoderDir)
 	}
 	record, err := train.Run(ctx, job, filepath.Join(t.out, ModelDir))
+	if err != nil && job.EncoderDir != "" && strings.Contains(err.Error(), job.EncoderDir) {
+		// The copy is gone by the time that anyone reads this.
+		return errors.New(strings.ReplaceAll(err.Error(), job.EncoderDir, job.Encoder))
+	}
 	if err != nil {
 		return err
 	}

@@ -57,16 +57,16 @@ func (r *runner) execute(ctx context.Context, a attempt) attempt {
 
 // spawn gives the state in which the child ended, or nil and the reason why there was no child.
 func (r *runner) spawn(ctx context.Context, a attempt, scratch, message, logFile string) (*os.ProcessState, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
 	step, err := json.Marshal(a.step)
 	if err != nil {
 		return nil, err
 	}
 	stepFile := filepath.Join(scratch, "step.json")
 	if err := errors.Join(os.MkdirAll(scratch, 0o777), os.WriteFile(stepFile, step, 0o666)); err != nil {
+		return nil, err
+	}
+	self, err := ownProgram(scratch)
+	if err != nil {
 		return nil, err
 	}
 	log, err := os.OpenFile(logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
@@ -76,7 +76,7 @@ func (r *runner) spawn(ctx context.Context, a attempt, scratch, message, logFile
 	defer log.Close()
 
 	cmd := exec.CommandContext(ctx, self, "step", stepFile,
-		"--store", r.store.String(), "--scratch", scratch, "--message", message,
+		"--store", r.results.Store.String(), "--scratch", scratch, "--message", message,
 		"--run", r.id, "--attempt", strconv.Itoa(a.number), "--threads", strconv.Itoa(a.place.threads))
 	cmd.Env = append(os.Environ(), a.place.environment()...)
 	cmd.Env = append(cmd.Env, worker.BusVariable+"="+r.watch.url)

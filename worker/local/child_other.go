@@ -2,7 +2,12 @@
 
 package local
 
-import "syscall"
+import (
+	"os"
+	"syscall"
+)
+
+func ownProgram(string) (string, error) { return os.Executable() }
 
 // dieWithParent asks for nothing here: training runs on Linux alone.
 func dieWithParent() *syscall.SysProcAttr { return nil }

@@ -36,7 +36,7 @@ type Options struct {
 
 type runner struct {
 	id      string
-	store   store.Store
+	results worker.Results
 	folder  *folder
 	machine *machine
 	watch   *watch
@@ -61,13 +61,14 @@ func Run(ctx context.Context, o Options) (*report.Report, error) {
 	if err := r.machine.check(experiment.Spec.Resolve()); err != nil {
 		return nil, err
 	}
-	if r.store, err = store.Open(cmp.Or(o.Store, filepath.Join(o.Out, "store"))); err != nil {
+	if r.results.Store, err = store.Open(cmp.Or(o.Store, filepath.Join(o.Out, "store"))); err != nil {
 		return nil, err
 	}
 	if r.folder, err = openFolder(o.Out); err != nil {
 		return nil, err
 	}
 	defer r.folder.close()
+	r.results.Scratch = r.folder.scratch
 	r.watch = newWatch(r.id, filepath.Join(r.folder.scratch, "nats"), o.Progress)
 	defer r.watch.close()
 
@@ -79,17 +80,16 @@ func Run(ctx context.Context, o Options) (*report.Report, error) {
 }
 
 func (r *runner) run(ctx context.Context, experiment *v1alpha1.Experiment, dir string) (*report.Report, error) {
-	results := worker.Results{Store: r.store, Scratch: r.folder.scratch}
 	prepare := plan.Prepare(&experiment.Spec, r.id, dir)
 	if _, err := r.finish(ctx, func() []plan.Step { return []plan.Step{prepare} }); err != nil {
 		return nil, err
 	}
-	prepared, err := worker.Read[plan.Prepared](ctx, results, prepare.Key, plan.PreparedFile)
+	prepared, err := worker.Read[plan.Prepared](ctx, r.results, prepare.Key, plan.PreparedFile)
 	if err != nil {
 		return nil, err
 	}
 	// No other run has this key.
-	if err := store.Remove(ctx, r.store, prepare.Key); err != nil {
+	if err := store.Remove(ctx, r.results.Store, prepare.Key); err != nil {
 		return nil, err
 	}
 
@@ -101,7 +101,7 @@ func (r *runner) run(ctx context.Context, experiment *v1alpha1.Experiment, dir s
 	if err != nil {
 		return nil, err
 	}
-	result, err := export.Write(ctx, results, r.folder.dir, experiment.Name, step)
+	result, err := export.Write(ctx, r.results, r.folder.dir, experiment.Name, step)
 	if err != nil {
 		return nil, err
 	}

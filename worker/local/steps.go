@@ -6,7 +6,6 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/plan"
-	"eventsmith.dev/eventsmith/experiment/store"
 )
 
 // outcomes is what a run knows of its steps, by key.
@@ -45,7 +44,7 @@ func (r *runner) observe(ctx context.Context, steps []plan.Step) error {
 	r.watch.skipAllBut(steps)
 	for _, step := range steps {
 		if _, known := r.committed[step.Key]; !known {
-			_, found, err := store.Lookup(ctx, r.store, step.Key)
+			found, err := r.results.Has(ctx, step.Key)
 			if err != nil {
 				return err
 			}
@@ -88,7 +87,7 @@ func (r *runner) settle(ctx context.Context, a attempt) {
 	key := a.step.Key
 	delete(r.running, key)
 	r.machine.release(a.place)
-	_, found, err := store.Lookup(context.WithoutCancel(ctx), r.store, key)
+	found, err := r.results.Has(context.WithoutCancel(ctx), key)
 	if found {
 		r.committed[key] = bus.Done
 		return

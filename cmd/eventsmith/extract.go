@@ -18,12 +18,15 @@ func extractCommand() *cobra.Command {
 		Use:   "extract --model DIR FILE...",
 		Short: "Find the events in texts",
 		Long: `Extract writes each document with its events to standard output, as JSON Lines, in input order.
-A .txt file is one document; a JSON Lines file has one on each line.`,
+A .txt file is one document; a JSON Lines file has one on each line; a folder gives those of its
+files; and - is standard input.`,
 		Example: "  eventsmith extract --model out/first/models/ensemble report.txt more.jsonl",
-		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			if model.Dir == "" {
 				return errors.New("name a model folder with --model, such as DIR/models/odee from a run")
+			}
+			if len(files) == 0 {
+				return errors.New("name the files to read, or - for standard input")
 			}
 			if model.Threads < 0 {
 				return errors.New("--threads must not be negative")

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
@@ -21,20 +23,29 @@ import (
 
 // TestRuns runs each file of testdata/run, which train real models on a tiny corpus.
 func TestRuns(t *testing.T) {
-	encoders, err := filepath.Abs("../../trainer/encoder/testdata")
+	runScripts(t, "testdata/run", nil)
+}
+
+const encoderFixtures = "../../trainer/encoder/testdata"
+
+// runScripts runs the scripts of a folder, which also see the given variables.
+func runScripts(t *testing.T, dir string, variables []string) {
+	t.Helper()
+	encoders, err := filepath.Abs(encoderFixtures)
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/run", RequireExplicitExec: true,
+		Dir: dir, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			// The same schedule and threads on any machine.
 			env.Setenv("GOMAXPROCS", "2")
 			env.Setenv("CUDA_VISIBLE_DEVICES", "")
 			env.Setenv("ENCODERS", encoders)
+			env.Vars = append(env.Vars, variables...)
 			return writeTinyCorpus(env.WorkDir)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": await, "killstep": killStep},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": await, "killstep": killStep, "spoil": spoil, "upload": upload},
 	})
 }
 
@@ -66,6 +77,14 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Fatalf("%s never matched %s", args[0], args[1])
+}
+
+// spoil FILE makes every weight of a safetensors file NaN.
+func spoil(ts *testscript.TestScript, _ bool, args []string) {
+	file := []byte(ts.ReadFile(args[0]))
+	weights := file[8+binary.LittleEndian.Uint64(file):]
+	copy(weights, bytes.Repeat([]byte{0xff}, len(weights)))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), file, 0o666))
 }
 
 // killstep LOG kills the latest attempt in a step's log, as the kernel does when memory runs out.

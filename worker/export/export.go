@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/worker"
 )
@@ -98,27 +99,33 @@ type exporter struct {
 }
 
 func (e exporter) result(ctx context.Context, result plan.Result) error {
-	err := e.folder(ModelDir(result.Name), result.Key, func() (string, error) { return e.model(ctx, result) })
+	// A result that was lost and made again keeps its key, so the attempt tells the two apart.
+	manifest, _, err := store.Lookup(ctx, e.Store, result.Key)
 	if err != nil {
 		return err
 	}
-	return e.folder(predictionsDir(result.Name), result.Key, func() (string, error) {
+	source := result.Key + "/" + manifest.Attempt
+	err = e.folder(ModelDir(result.Name), source, func() (string, error) { return e.model(ctx, result) })
+	if err != nil {
+		return err
+	}
+	return e.folder(predictionsDir(result.Name), source, func() (string, error) {
 		dir, err := e.Fetch(ctx, result.Key, worker.PredictionsDir)
 		return filepath.Join(dir, worker.PredictionsDir), err
 	})
 }
 
 // folder replaces a part with the folder that stage gives, unless it is current.
-func (e exporter) folder(name, key string, stage func() (string, error)) error {
+func (e exporter) folder(name, source string, stage func() (string, error)) error {
 	delete(e.stale, name)
-	if e.ledger.current(name, key) {
+	if e.ledger.current(name, source) {
 		return nil
 	}
 	staged, err := stage()
 	if err != nil {
 		return err
 	}
-	return e.ledger.replace(name, key, staged)
+	return e.ledger.replace(name, source, staged)
 }
 
 func (e exporter) file(name string, text []byte) error {

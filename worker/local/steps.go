@@ -6,6 +6,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/store"
 )
 
 // outcomes is what a run knows of its steps, by key.
@@ -16,6 +17,8 @@ type outcomes struct {
 	exits     map[string][]int
 	failed    map[string]string
 }
+
+func (o outcomes) uncommitted(key string) bool { return o.committed[key] == "" }
 
 // complete runs steps until each is committed or has failed, and gives the last plan. It asks for
 // the plan again after each attempt, as a failure changes the steps that follow. It never returns
@@ -44,7 +47,7 @@ func (r *runner) observe(ctx context.Context, steps []plan.Step) error {
 	r.watch.skipAllBut(steps)
 	for _, step := range steps {
 		if _, known := r.committed[step.Key]; !known {
-			found, err := r.results.Has(ctx, step.Key)
+			found, err := r.reusable(ctx, step)
 			if err != nil {
 				return err
 			}
@@ -65,12 +68,21 @@ func (r *runner) observe(ctx context.Context, steps []plan.Step) error {
 	return nil
 }
 
+// reusable reports whether the store has a step's result. One that was made from a result since lost
+// is removed: made again on other hardware, that model would not be the one that was fused and scored.
+func (r *runner) reusable(ctx context.Context, step plan.Step) (bool, error) {
+	found, err := r.results.Has(ctx, step.Key)
+	if found && slices.ContainsFunc(step.Needs, r.uncommitted) {
+		return false, store.Remove(ctx, r.results.Store, step.Key)
+	}
+	return found, err
+}
+
 // launch starts every step that has its inputs and fits on the machine.
 func (r *runner) launch(ctx context.Context, steps []plan.Step, ended chan<- attempt) {
-	uncommitted := func(key string) bool { return r.committed[key] == "" }
 	for _, step := range byPriority(steps) {
 		_, failed := r.failed[step.Key]
-		if failed || r.running[step.Key] || !uncommitted(step.Key) || slices.ContainsFunc(step.Needs, uncommitted) {
+		if failed || r.running[step.Key] || !r.uncommitted(step.Key) || slices.ContainsFunc(step.Needs, r.uncommitted) {
 			continue
 		}
 		if place, ok := r.machine.take(step); ok {

@@ -36,10 +36,17 @@ type step struct {
 // New starts a display. Until it is closed, other text for the same terminal must go through its Write.
 func New(out io.Writer) *Display {
 	d := &Display{out: out, steps: map[string]*step{}}
-	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+	if file, ok := out.(*os.File); ok && canDraw(file) {
 		d.bars = newBars(file)
 	}
 	return d
+}
+
+// canDraw reports whether a file is a terminal with room for bars. One that no window stands behind
+// has a size of 0, and would show nothing until a step ends.
+func canDraw(file *os.File) bool {
+	width, height, err := term.GetSize(int(file.Fd()))
+	return err == nil && width > 0 && height > 0 && os.Getenv("TERM") != "dumb"
 }
 
 // Show takes in one event. Events may come twice, and a worker's progress may come after the news that

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/report"
 )
 
 // visits gives documents of two sentences, with an event of the given type in the first.
@@ -91,8 +93,8 @@ func TestKeysFollowTheContentAndNotItsLocation(t *testing.T) {
 func TestTheSchemaComesFromTrainAndTheRestIsWarnedOf(t *testing.T) {
 	r := newResults(t)
 	got, err := prepare(t, r, plan.Preparation{
-		Data:       v1alpha1.Data{Train: "train.jsonl", Dev: "dev.jsonl", Test: "test.jsonl"},
-		Verbaliser: map[string]string{"Visit": "goes somewhere"},
+		Data:   v1alpha1.Data{Train: "train.jsonl", Dev: "dev.jsonl", Test: "test.jsonl"},
+		Schema: v1alpha1.Schema{Types: map[string]v1alpha1.EventType{"Visit": {Words: new("goes somewhere")}}},
 	}, map[string][]event.Document{
 		"train.jsonl": visits(0, 10, "Visit"), "dev.jsonl": visits(8, 13, "Visit"), "test.jsonl": visits(20, 25, "Flight"),
 	})
@@ -100,11 +102,11 @@ func TestTheSchemaComesFromTrainAndTheRestIsWarnedOf(t *testing.T) {
 	if types := got.Corpus.Schema.Types; len(types) != 1 || types[0].Words != "goes somewhere" {
 		t.Errorf("got the types %+v", types)
 	}
-	found, err := Read[findings](t.Context(), r, got.Findings, findingsFile)
+	found, err := Read[report.Findings](t.Context(), r, got.Findings, findingsFile)
 	must(t, err)
 	want := []string{
 		"2 of 5 dev texts also stand in train, which flatters the scores",
-		"test has event types that train lacks, which count as missed: Flight",
+		"test has types or roles that train lacks, which count as missed: Flight (5)",
 	}
 	if !slices.Equal(found.Warnings, want) {
 		t.Errorf("got %q, want %q", found.Warnings, want)
@@ -115,17 +117,52 @@ func TestDataThatCannotBeLearnedFromIsBadInput(t *testing.T) {
 	files := map[string][]event.Document{"good.jsonl": visits(0, 20, "Visit"), "one.jsonl": visits(0, 1, "Visit"), "bare.jsonl": visits(0, 20, "")}
 	good := v1alpha1.Data{Train: "good.jsonl"}
 	for want, p := range map[string]plan.Preparation{
-		"too few documents (1)":                       {Data: v1alpha1.Data{Train: "one.jsonl"}},
-		"the training data has no events":             {Data: v1alpha1.Data{Train: "bare.jsonl"}},
-		"the 20 dev documents have no events":         {Data: v1alpha1.Data{Train: "good.jsonl", Dev: "bare.jsonl"}},
-		"data.test: ":                                 {Data: v1alpha1.Data{Train: "good.jsonl", Test: "absent.jsonl"}},
-		`"csv"`:                                       {Data: v1alpha1.Data{Train: "good.jsonl", Format: "csv"}},
-		"metric AC is always 0":                       {Data: good, Metrics: []string{"TC", "AC"}},
-		`no event type "visit"; did you mean "Visit"`: {Data: good, Verbaliser: map[string]string{"visit": "go"}},
-		"there is no such folder":                     {Data: good, Encoders: []string{"./absent"}},
+		"too few documents (1)":                 {Data: v1alpha1.Data{Train: "one.jsonl"}},
+		"the training data has no events":       {Data: v1alpha1.Data{Train: "bare.jsonl"}},
+		"the 20 dev documents have no events":   {Data: v1alpha1.Data{Train: "good.jsonl", Dev: "bare.jsonl"}},
+		"data.test: ":                           {Data: v1alpha1.Data{Train: "good.jsonl", Test: "absent.jsonl"}},
+		`"csv"`:                                 {Data: v1alpha1.Data{Train: "good.jsonl", Format: "csv"}},
+		"metric AC is always 0":                 {Data: good, Metrics: []string{"TC", "AC"}},
+		`no type "visit"; did you mean "Visit"`: {Data: good, Schema: v1alpha1.Schema{Drop: v1alpha1.Drop{Types: []string{"visit"}}}},
+		"the schema drops every event":          {Data: good, Schema: v1alpha1.Schema{Drop: v1alpha1.Drop{Types: []string{"Visit"}}}},
+		"there is no such folder":               {Data: good, Encoders: []string{"./absent"}},
 	} {
 		if _, err := prepare(t, newResults(t), p, files); err == nil || !strings.Contains(err.Error(), want) || ExitCode(err) != plan.ExitBadInput {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestTheSchemaChangesEverySplitAndInspectingAgreesWithTheStep(t *testing.T) {
+	r := newResults(t)
+	p := plan.Preparation{
+		Data: v1alpha1.Data{Train: "train.jsonl", Test: "test.jsonl"}, Dir: t.TempDir(),
+		Schema: v1alpha1.Schema{
+			Drop:   v1alpha1.Drop{Types: []string{"Other"}},
+			Rename: v1alpha1.Rename{Types: map[string]string{"Trip": "Visit"}},
+		},
+		Encoders: []string{"bert"}, Views: []plan.View{{Encoder: "bert", WindowTokens: 32}, {Encoder: "scratch", WindowTokens: 16}},
+	}
+	must(t, os.CopyFS(filepath.Join(p.Dir, "bert"), os.DirFS("../trainer/encoder/testdata/bert")))
+	got, err := prepare(t, r, p, map[string][]event.Document{
+		"train.jsonl": append(visits(0, 10, "Visit"), visits(10, 20, "Trip")...),
+		"test.jsonl":  append(visits(20, 23, "Trip"), visits(23, 25, "Other")...),
+	})
+	must(t, err)
+	docs, err := readLines[event.Document](t.Context(), r, got.Corpus.Test, documentsFile)
+	must(t, err)
+	if names := event.InferSchema(docs).Union(got.Corpus.Schema).TypeNames(); !slices.Equal(names, []string{"Visit"}) {
+		t.Errorf("got the types %v", names)
+	}
+
+	found, err := Read[report.Findings](t.Context(), r, got.Findings, findingsFile)
+	must(t, err)
+	want := []event.Change{{What: "events of type Trip renamed Visit", Count: 3}, {What: "events of type Other dropped", Count: 2, Dropped: true}}
+	if test := found.Splits[testAt]; !slices.Equal(test.Changes, want) || len(test.Ceilings) != 2 || test.Ceilings[0].Scores.TC.Right != 3 {
+		t.Errorf("got %+v", test)
+	}
+	inspected, err := Source{Preparation: &p, Scratch: t.TempDir()}.Inspect(t.Context())
+	if err != nil || !reflect.DeepEqual(inspected, found) {
+		t.Errorf("inspecting gave %+v, %v; want %+v", inspected, err, found)
 	}
 }

@@ -14,7 +14,7 @@ import (
 // report scores every result from its stored predictions. The experiment's name is left for the
 // export to fill in, so that the same experiment under another name finds its report in the store.
 func (t task) report(ctx context.Context, p *plan.Reporting) error {
-	found, err := Read[findings](ctx, t.Results, p.Findings, findingsFile)
+	found, err := Read[report.Findings](ctx, t.Results, p.Findings, findingsFile)
 	if err != nil {
 		return err
 	}

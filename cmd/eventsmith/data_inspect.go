@@ -1,88 +1,179 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/findings"
+	"eventsmith.dev/eventsmith/trainer/report"
+	"eventsmith.dev/eventsmith/trainer/score"
+	"eventsmith.dev/eventsmith/trainer/settings"
+	"eventsmith.dev/eventsmith/worker"
+	"eventsmith.dev/eventsmith/worker/download"
 )
 
-// inspection is what `data inspect --json` prints.
-type inspection struct {
-	corpus.Summary
-	corpus.Source
-}
-
 func inspectCommand(opts *corpus.Options) *cobra.Command {
-	var asJSON bool
+	var (
+		asJSON bool
+		view   plan.View
+	)
 	cmd := &cobra.Command{
-		Use:     "inspect PATH",
-		Short:   "Check a corpus and count its events",
-		Example: "  eventsmith data inspect train.jsonl\n  eventsmith data inspect brat-project/ --json",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			docs, source, err := loadCorpus(cmd.Context(), args[0], *opts)
-			if err != nil {
-				return err
+		Use:   "inspect {TRAIN [DEV] [TEST]... | EXPERIMENT.yaml}",
+		Short: "Check a corpus and count its events",
+		Long: `Inspect counts what a corpus holds, what reading it leaves out, and the best score that a model could
+reach on it. Of several paths, the first is the training data and the others are compared with it. An
+experiment file gives the findings that its report will have, after its cuts and its schema.`,
+		Example: "  eventsmith data inspect export.json\n  eventsmith data inspect train/ test/ --json\n  eventsmith data inspect experiment.yaml",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			var (
+				found report.Findings
+				err   error
+			)
+			if slices.ContainsFunc(paths, isYAML) {
+				found, err = inspectExperiment(cmd, paths)
+			} else {
+				found, err = inspectPaths(cmd.Context(), paths, *opts, view)
 			}
-			found := inspection{corpus.Inspect(docs), source}
-			if asJSON {
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
 				return printJSON(cmd.OutOrStdout(), found)
 			}
-			return printTables(cmd.OutOrStdout(), inspectionTables(found)...)
+			return printTables(cmd.OutOrStdout(), findingsTables(found)...)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON instead of tables")
+	cmd.Flags().StringVar(&view.Encoder, "encoder", settings.Scratch, "the encoder whose tokens bound the best score: a hub id, a folder or s3://")
+	cmd.Flags().IntVar(&view.WindowTokens, "window-tokens", settings.Defaults(settings.Kind{}, "", "").WindowTokens, "the window that bounds the best score")
 	return cmd
 }
 
-func inspectionTables(found inspection) []string {
-	var totals strings.Builder
-	row := func(name, format string, args ...any) { fmt.Fprintf(&totals, name+"\t"+format+"\n", args...) }
-	share := func(name string, s corpus.Share) { row("  "+name, "%d (%.1f%%)", s.Count, s.Percent) }
-	row("Format", "%s", strings.Join(found.Formats, ", "))
-	row("Documents", "%d", found.Documents)
-	share("without events", found.WithoutEvents)
-	share("repeating a text", found.RepeatedTexts)
-	share("repeating an id", found.RepeatedIDs)
-	if found.Groups > 0 {
-		row("Groups", "%d", found.Groups)
-	}
-	lengths := found.Characters
-	row("Characters", "min %d, median %d, 95%% %d, max %d", lengths.Min, lengths.Median, lengths.P95, lengths.Max)
-	row("Events", "%d", found.Events)
-	share("overlapping", found.Overlapping)
-	share("nested", found.Nested)
-	share("sharing type and trigger", found.SameTypeAndTrigger)
-	share("without a trigger", found.WithoutTrigger)
-	share("without arguments", found.WithoutArguments)
-	row("Arguments", "%d", found.Arguments)
-	if len(found.Attributes) > 0 {
-		row("Attributes", "%s", listCounts(found.Attributes))
-	}
-	for _, labels := range found.LookAlikes {
-		row("Labels that look alike", "%q", labels)
-	}
-
-	var types strings.Builder
-	types.WriteString("Events\tType: arguments by role\n")
-	for _, t := range found.Types {
-		fmt.Fprintf(&types, "%d\t%s: %s\n", t.Events, t.Name, listCounts(t.Roles))
-	}
-	return append([]string{totals.String(), types.String()}, noteTables(found.Notes)...)
+func isYAML(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
 }
 
-func listCounts(counts map[string]int) string {
-	if len(counts) == 0 {
-		return "none"
+func inspectExperiment(cmd *cobra.Command, paths []string) (found report.Findings, err error) {
+	if len(paths) > 1 {
+		return found, errors.New("an experiment file names its own data; give it alone")
 	}
-	var items []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		items = append(items, fmt.Sprintf("%s %d", name, counts[name]))
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Name != "json" {
+			err = fmt.Errorf("--%s does not apply to an experiment; set it in %s", flag.Name, paths[0])
+		}
+	})
+	if err != nil {
+		return found, err
 	}
-	return strings.Join(items, ", ")
+	experiment, err := v1alpha1.Load(paths[0])
+	if err != nil {
+		return found, err
+	}
+	scratch, err := os.MkdirTemp("", "eventsmith-")
+	if err != nil {
+		return found, err
+	}
+	defer os.RemoveAll(scratch)
+	step := plan.Prepare(&experiment.Spec, "", filepath.Dir(paths[0]))
+	return worker.Source{Preparation: step.Prepare, Scratch: scratch}.Inspect(cmd.Context())
+}
+
+func inspectPaths(ctx context.Context, paths []string, opts corpus.Options, view plan.View) (report.Findings, error) {
+	if view.WindowTokens < 1 {
+		return report.Findings{}, errors.New("--window-tokens must be positive")
+	}
+	splits, errs := make([]findings.Split, len(paths)), make([]error, len(paths))
+	for i, path := range paths {
+		splits[i].Name = download.Redact(path)
+		splits[i].Docs, splits[i].Source, errs[i] = loadCorpus(ctx, path, opts)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return report.Findings{}, err
+	}
+	p := &plan.Preparation{Views: []plan.View{view}}
+	if view.Encoder != settings.Scratch {
+		p.Encoders = []string{view.Encoder}
+	}
+	return worker.Source{Preparation: p}.Examine(ctx, splits)
+}
+
+// table is tab-separated text for printTables. Labels go in its last column, because columns cannot
+// be aligned after wide characters.
+type table struct{ strings.Builder }
+
+func (t *table) row(cells ...string) { t.WriteString(strings.Join(cells, "\t") + "\n") }
+
+func findingsTables(found report.Findings) []string {
+	var names []string
+	for _, split := range found.Splits {
+		names = append(names, report.Plain(split.Name))
+	}
+	var facts, labels, ceilings, warnings table
+	if len(names) > 1 {
+		facts.row(append([]string{""}, names...)...)
+	}
+	for _, row := range report.FactRows(found.Splits) {
+		facts.row(row...)
+	}
+
+	labels.row(append(slices.Clone(names), "Events by type, and arguments by role")...)
+	for _, label := range report.CountLabels(found.Splits) {
+		var cells []string
+		for _, count := range label.Counts {
+			cells = append(cells, fmt.Sprint(count))
+		}
+		if label.Role == "" {
+			labels.row(append(cells, report.Plain(label.Type))...)
+		} else {
+			labels.row(append(cells, "  "+report.Plain(label.Role))...)
+		}
+	}
+
+	var changes []string
+	for i, split := range found.Splits {
+		for _, c := range split.Ceilings {
+			ceilings.row(append(c.F1s(), fmt.Sprintf("%s, with windows of %d %s tokens", names[i], c.WindowTokens, report.Plain(c.Encoder)))...)
+		}
+		changes = append(changes, headed("Count\tLeft out or changed in "+names[i]+"\n", changeRows(split))...)
+	}
+	for _, warning := range found.Warnings {
+		warnings.row("warning: " + report.Plain(warning))
+	}
+	return slices.Concat([]string{facts.String(), labels.String()},
+		headed(strings.Join(score.Metrics, "\t")+"\tBest possible F1 on\n", ceilings.String()), changes, headed("", warnings.String()))
+}
+
+func changeRows(split report.Split) string {
+	var rows table
+	for _, omission := range split.Omissions() {
+		what := omission.What
+		if omission.First != "" {
+			what += " (first: " + omission.First + ")"
+		}
+		rows.row(fmt.Sprint(omission.Count), report.Plain(what))
+	}
+	for _, dispute := range split.Source.Disputes {
+		rows.row("", report.Plain(dispute.String()))
+	}
+	return rows.String()
+}
+
+// headed gives one table, or none if there are no rows.
+func headed(header, rows string) []string {
+	if rows == "" {
+		return nil
+	}
+	return []string{header + rows}
 }

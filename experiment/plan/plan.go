@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,17 +13,21 @@ import (
 // are not reused. Each kind of model has its own in settings.Kind.
 const (
 	fusionRevision = 1
-	reportRevision = 1
+	reportRevision = 2
 )
 
 // Prepare gives the first step of a defaulted, valid spec. Nothing says whether the files behind
 // the spec's paths have changed, so the step is keyed by run, which must be new for each local run
 // or generation of an Experiment. Relative paths start from dir.
 func Prepare(spec *v1alpha1.Spec, run, dir string) Step {
-	p := &Preparation{Data: spec.Data, Verbaliser: spec.Verbaliser, Metrics: []string{spec.Metric}, Dir: dir}
+	p := &Preparation{Data: spec.Data, Schema: spec.Schema, Metrics: []string{spec.Metric}, Dir: dir}
 	for _, model := range spec.Resolve() {
 		if model.Pretrained() && !slices.Contains(p.Encoders, model.Encoder) {
 			p.Encoders = append(p.Encoders, model.Encoder)
+		}
+		view := View{Encoder: cmp.Or(model.Encoder, settings.Scratch), WindowTokens: model.Settings.WindowTokens}
+		if model.Kind.Task != settings.Classifier && !slices.Contains(p.Views, view) {
+			p.Views = append(p.Views, view)
 		}
 		if metric := model.Settings.Metric; metric != "" && !slices.Contains(p.Metrics, metric) {
 			p.Metrics = append(p.Metrics, metric)

@@ -123,6 +123,9 @@ func TestPrepareIsNewForEachRunAndFetchesOnlyEncodersInUse(t *testing.T) {
 	if !slices.Equal(step.Prepare.Encoders, []string{"bert"}) {
 		t.Errorf("got the encoders %v", step.Prepare.Encoders)
 	}
+	if want := []View{{"bert", 256}, {"scratch", 256}}; !slices.Equal(Prepare(spec(t, "encoder: bert"), "", "").Prepare.Views, want) {
+		t.Errorf("the seven models do not have the views %v", want)
+	}
 	if step.Key == Prepare(s, "second", "").Key {
 		t.Error("two runs share a key")
 	}

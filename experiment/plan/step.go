@@ -29,14 +29,23 @@ type Step struct {
 
 // Preparation reads the user's data and encoders into the store.
 type Preparation struct {
-	Data v1alpha1.Data `json:"data"`
+	Data   v1alpha1.Data   `json:"data"`
+	Schema v1alpha1.Schema `json:"schema,omitzero"`
 	// Encoders are the pretrained ones that some model uses, as the user wrote them.
-	Encoders   []string          `json:"encoders,omitempty"`
-	Verbaliser map[string]string `json:"verbaliser,omitempty"`
+	Encoders []string `json:"encoders,omitempty"`
+	// Views are the ways in which the models that mark spans see text.
+	Views []View `json:"views,omitempty"`
 	// Metrics are the scores that choose something, which dev must be able to give.
 	Metrics []string `json:"metrics"`
 	// Dir is the folder that relative paths start from.
 	Dir string `json:"dir,omitempty"`
+}
+
+// View is a tokeniser and a window size, which together bound a model's scores.
+type View struct {
+	// Encoder is one of Preparation.Encoders, or settings.Scratch for a vocabulary learned from train.
+	Encoder      string `json:"encoder"`
+	WindowTokens int    `json:"windowTokens"`
 }
 
 // PreparedFile is the file of a prepare step's result that holds Prepared, as JSON.

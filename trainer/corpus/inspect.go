@@ -27,6 +27,8 @@ type Summary struct {
 	WithoutEvents Share `json:"withoutEvents"`
 	RepeatedTexts Share `json:"repeatedTexts"`
 	RepeatedIDs   Share `json:"repeatedIds"`
+	// Contradictions are among the repeated texts.
+	Contradictions Contradictions `json:"contradictions"`
 
 	// Overlapping events use a span, as trigger or argument, that another event uses the same way.
 	Overlapping Share `json:"overlapping"`
@@ -37,10 +39,12 @@ type Summary struct {
 	WithoutTrigger     Share `json:"withoutTrigger"`
 	WithoutArguments   Share `json:"withoutArguments"`
 
+	// PaddedSpans start or end with white space, as a careless selection does and no token can.
+	// FirstPadded is the id of the first document that has one.
+	PaddedSpans int    `json:"paddedSpans"`
+	FirstPadded string `json:"firstPadded,omitempty"`
+
 	Types []TypeSummary `json:"types"`
-	// LookAlikes are sets of types, or of roles, that differ only in case, width or punctuation, and
-	// are probably one label typed in two ways.
-	LookAlikes [][]string `json:"lookAlikes,omitempty"`
 	// Attributes counts the events that have each attribute.
 	Attributes map[string]int `json:"attributes,omitempty"`
 }
@@ -49,6 +53,11 @@ type Summary struct {
 type Share struct {
 	Count   int     `json:"count"`
 	Percent float64 `json:"percent"`
+}
+
+// ShareOf gives count as a share of whole.
+func ShareOf(count, whole int) Share {
+	return Share{Count: count, Percent: 100 * float64(count) / float64(max(whole, 1))}
 }
 
 // Lengths are order statistics, by nearest rank.
@@ -69,29 +78,33 @@ type TypeSummary struct {
 // Inspect summarises docs. Types are sorted by name.
 func Inspect(docs []event.Document) Summary {
 	s := Summary{Documents: len(docs), Types: []TypeSummary{}}
-	texts, ids, groups := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	ids, groups := map[string]bool{}, map[string]bool{}
+	firstWith := map[string]int{}
 	types := map[string]*TypeSummary{}
 	lengths := make([]int, len(docs))
 	for i, doc := range docs {
 		lengths[i] = utf8.RuneCountInString(doc.Text)
 		s.WithoutEvents.add(len(doc.Events) == 0)
-		s.RepeatedTexts.add(texts[doc.Text])
+		if first, repeated := firstWith[doc.Text]; repeated {
+			s.RepeatedTexts.Count++
+			s.Contradictions.compare(docs[first], doc)
+		} else {
+			firstWith[doc.Text] = i
+		}
 		s.RepeatedIDs.add(ids[doc.ID])
-		texts[doc.Text], ids[doc.ID], groups[doc.Group] = true, true, true
+		ids[doc.ID], groups[doc.Group] = true, true
 		s.countShapes(doc.Events)
 		for _, e := range doc.Events {
 			s.countLabels(e, types)
+			s.countPadding(e, doc.ID)
 		}
 	}
 	delete(groups, "")
 	s.Groups = len(groups)
 	s.Characters = describeLengths(lengths)
-	names, roles := slices.Sorted(maps.Keys(types)), map[string]int{}
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(types)) {
 		s.Types = append(s.Types, *types[name])
-		maps.Copy(roles, types[name].Roles)
 	}
-	s.LookAlikes = append(lookAlikes(names), lookAlikes(slices.Sorted(maps.Keys(roles)))...)
 	setPercents(s.Documents, &s.WithoutEvents, &s.RepeatedTexts, &s.RepeatedIDs)
 	setPercents(s.Events, &s.Overlapping, &s.Nested, &s.SameTypeAndTrigger, &s.WithoutTrigger, &s.WithoutArguments)
 	return s
@@ -114,6 +127,23 @@ func (s *Summary) countLabels(e event.Event, types map[string]*TypeSummary) {
 			s.Attributes = map[string]int{}
 		}
 		s.Attributes[name]++
+	}
+}
+
+func (s *Summary) countPadding(e event.Event, id string) {
+	check := func(m event.Mention) {
+		if strings.TrimSpace(m.Text) == m.Text {
+			return
+		}
+		if s.PaddedSpans++; s.PaddedSpans == 1 {
+			s.FirstPadded = id
+		}
+	}
+	if e.Trigger != nil {
+		check(*e.Trigger)
+	}
+	for _, a := range e.Arguments {
+		check(a.Mention)
 	}
 }
 
@@ -147,7 +177,9 @@ func (s *Summary) countShapes(events []event.Event) {
 	}
 }
 
-func lookAlikes(labels []string) [][]string {
+// LookAlikes gives the sets of labels that differ only in case, width or punctuation, and are
+// probably one label typed in two ways.
+func LookAlikes(labels []string) [][]string {
 	spellings := map[string][]string{}
 	for _, label := range labels {
 		words := strings.FieldsFunc(norm.NFKC.String(label), func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSpace(r) })
@@ -171,7 +203,7 @@ func (s *Share) add(holds bool) {
 
 func setPercents(whole int, shares ...*Share) {
 	for _, share := range shares {
-		share.Percent = 100 * float64(share.Count) / float64(max(whole, 1))
+		*share = ShareOf(share.Count, whole)
 	}
 }
 

@@ -35,7 +35,6 @@ func TestInspectCountsAWorkedExample(t *testing.T) {
 			{Name: "Say", Events: 1, Roles: map[string]int{"to": 1, "what": 1, "who": 1}},
 			{Name: "Topic", Events: 1, Roles: map[string]int{"Who.": 1}},
 		},
-		LookAlikes: [][]string{{"Who.", "who"}},
 		Attributes: map[string]int{"Negation": 1},
 	})
 	equal(t, corpus.Inspect(nil), corpus.Summary{Types: []corpus.TypeSummary{}})

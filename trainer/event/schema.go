@@ -57,6 +57,35 @@ func (s Schema) Index(name string) int {
 	return slices.IndexFunc(s.Types, func(t Type) bool { return t.Name == name })
 }
 
+// TypeNames lists the types' names, in order.
+func (s Schema) TypeNames() []string {
+	names := make([]string, len(s.Types))
+	for i, t := range s.Types {
+		names[i] = t.Name
+	}
+	return names
+}
+
+// Union has the types of both schemas, each with the roles and kinds of event that either gives it.
+func (s Schema) Union(other Schema) Schema {
+	var union Schema
+	for _, t := range slices.Concat(s.Types, other.Types) {
+		at, found := slices.BinarySearchFunc(union.Types, t.Name, func(u Type, name string) int { return strings.Compare(u.Name, name) })
+		if !found {
+			union.Types = slices.Insert(union.Types, at, Type{Name: t.Name, Words: t.Words, Roles: []string{}})
+		}
+		u := &union.Types[at]
+		u.Triggered, u.Triggerless = u.Triggered || t.Triggered, u.Triggerless || t.Triggerless
+		for _, role := range t.Roles {
+			u.Roles = insertSorted(u.Roles, role)
+		}
+		for _, role := range t.EventRoles {
+			u.EventRoles = insertSorted(u.EventRoles, role)
+		}
+	}
+	return union
+}
+
 // Roles lists every role of every type once, sorted.
 func (s Schema) Roles() []string {
 	var roles []string

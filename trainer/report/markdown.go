@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +50,9 @@ func (r *Report) rows(cells func(Model, Run) []string) [][]string {
 
 func (r *Report) writeScores(p *page) {
 	p.heading(2, "Scores")
+	for _, note := range r.goldNotes() {
+		p.callout(note)
+	}
 	notes := `Percentages, for each model's seed that is best on dev; test chooses nothing. A dash marks a score that does ` +
 		`not apply to the model or the gold, and "none" one for which the model predicted nothing.`
 	if r.hasFusion() {
@@ -169,30 +171,4 @@ func leading(shares []Importance) string {
 		parts = append(parts, fmt.Sprintf("%s %.0f%%", s.Column, 100*s.Share))
 	}
 	return cmp.Or(strings.Join(parts, ", "), dash)
-}
-
-func (r *Report) writeData(p *page) {
-	if len(r.Data) == 0 {
-		return
-	}
-	var rows [][]string
-	header := []string{"Event type"}
-	events := map[string][]string{}
-	for i, split := range r.Data {
-		s := split.Summary
-		row := []string{split.Name}
-		for _, count := range []int{s.Documents, s.Events, s.Arguments, s.Overlapping.Count, s.Nested.Count, s.WithoutTrigger.Count} {
-			row = append(row, strconv.Itoa(count))
-		}
-		rows, header = append(rows, row), append(header, split.Name)
-		for _, t := range s.Types {
-			if events[t.Name] == nil {
-				events[t.Name] = append([]string{t.Name}, slices.Repeat([]string{"0"}, len(r.Data))...)
-			}
-			events[t.Name][i+1] = strconv.Itoa(t.Events)
-		}
-	}
-	p.heading(2, "Data")
-	p.table(1, []string{"Split", "Documents", "Events", "Arguments", "Overlapping events", "Nested events", "Events without a trigger"}, rows)
-	p.table(1, header, slices.SortedFunc(maps.Values(events), slices.Compare))
 }

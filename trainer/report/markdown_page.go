@@ -34,6 +34,8 @@ func (p *page) heading(level int, text string) {
 
 func (p *page) paragraph(text string) { p.WriteString(escapeLine(text) + "\n\n") }
 
+func (p *page) callout(text string) { p.WriteString("> **" + escape(text) + "**\n\n") }
+
 func (p *page) list(items []string) {
 	for _, item := range items {
 		p.WriteString("- " + escapeLine(item) + "\n")

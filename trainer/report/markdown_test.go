@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
 )
@@ -43,9 +44,41 @@ func TestMarkdownGivesScoresSeedsTrainingFusionAndData(t *testing.T) {
 		"| odee | odee | scratch | conv-bilstm | cpu, fp32 | 1.25M | 2 of 3 | 1m15s | 0 |",
 		"| types | average | Dev is too small. | - | - | 30 of 90 |",
 		"| arguments | 12 trees |  | - | idcnn 75% | 0 of 0 |",
-		"| train | 9 | 7 | 5 | 0 | 0 | 0 |",
-		"| Death | 0 | 2 |\n| 收购 | 7 | 0 |",
+		"| Documents | 9 | 0 |",
+		"| Events nested | 0 (0.0%) | 0 (0.0%) |",
+		"| Death |  | 0 | 2 |\n| 收购 |  | 7 | 0 |",
 	)
+}
+
+func TestWhatTheGoldLacksIsStatedBesideTheScores(t *testing.T) {
+	r := build(t, "", trained("odee", 1, all(60), all(55)))
+	dropped := []event.Change{{What: "events of type Other dropped", Count: 4, Dropped: true}, {What: "events of type a renamed b", Count: 2}}
+	r.Data = []report.Split{
+		{Name: "train", Sentences: true, OutsideSentence: corpus.ShareOf(70, 1000), Changes: dropped,
+			Source: corpus.Source{Notes: []corpus.Note{{What: "relations left out", Count: 3, First: "a.ann:8"}}}},
+		{Name: "dev", Sentences: true, OutsideSentence: corpus.ShareOf(5, 100)},
+		{Name: "test", Sentences: true, OutsideSentence: corpus.ShareOf(9, 200), Changes: dropped,
+			Ceilings: []report.Ceiling{{Encoder: "scratch", WindowTokens: 64, Scores: all(97)}}},
+	}
+	const (
+		sentences = "These scores are by sentence, and their gold lacks the arguments that lie outside their event's sentence: " +
+			"5 in dev (5.0%) and 9 in test (4.5%). With data.unit: document, those count too."
+		schema = "The gold lacks what the schema drops: in test, 4 events of type Other dropped."
+	)
+	wantLines(t, r.Markdown(),
+		"## Scores\n\n> **"+sentences+"**\n\n> **"+schema+"**",
+		"- reading train: relations left out (3)",
+		"| train | relations left out | a.ann:8 | 3 |",
+		"| test | by the schema: events of type a renamed b |  | 2 |",
+		"| test | scratch | 64 |"+strings.Repeat(" 97.0 |", 8))
+	wantLines(t, r.Table(), "55.0\n"+sentences+"\n"+schema)
+
+	for i := range r.Data {
+		r.Data[i].Sentences = false
+	}
+	if strings.Contains(r.Markdown()+r.Table(), "by sentence") {
+		t.Error("whole documents keep their arguments, but the report says otherwise")
+	}
 }
 
 func TestScoresWithoutGoldAreDashesAndNoWarning(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/score"
 	"eventsmith.dev/eventsmith/trainer/settings"
 )
@@ -28,12 +27,6 @@ type Report struct {
 	Models []Model `json:"models"`
 	// Warnings are about the experiment as a whole, such as its data. The caller of Build adds them.
 	Warnings []string `json:"warnings,omitempty"`
-}
-
-// Split describes "train", "dev" or "test".
-type Split struct {
-	Name    string         `json:"name"`
-	Summary corpus.Summary `json:"summary"`
 }
 
 // Model is one trained or fused model, over all its seeds.

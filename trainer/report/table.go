@@ -42,6 +42,9 @@ func (r *Report) Table() string {
 	if r.hasFusion() {
 		lines = append(lines, "† dev scores are cross-fitted")
 	}
+	for _, note := range r.goldNotes() {
+		lines = append(lines, Plain(note))
+	}
 	lines = append(lines, "", Plain(r.verdict()))
 	for _, warning := range r.warnings() {
 		lines = append(lines, "warning: "+Plain(warning))
@@ -117,7 +120,7 @@ func metricName(metric string, s score.Scores) string {
 
 // warnings gathers all that the reader should not miss.
 func (r *Report) warnings() []string {
-	all := slices.Clone(r.Warnings)
+	all := slices.Concat(r.readingWarnings(), r.Warnings)
 	for _, m := range r.Models {
 		if m.Failure != "" {
 			all = append(all, m.Name+" failed: "+m.Failure)

@@ -34,8 +34,6 @@ func (f *Faults) AtLeast(path string, value *int, least int) {
 func (f *Faults) OneOf(path, value string, allowed ...string) {
 	switch {
 	case slices.Contains(allowed, value):
-	case len(allowed) == 0:
-		f.Add(path, "unknown value %q; there are none to choose from", value)
 	case value == "":
 		f.Add(path, "is required; %s", Suggest(value, allowed))
 	default:

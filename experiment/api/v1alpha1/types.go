@@ -63,10 +63,10 @@ type Spec struct {
 	// "best", is the mean of TC and AC+, or AC for a corpus without triggers.
 	// +optional
 	Metric string `json:"metric,omitempty"`
-	// Verbaliser gives the words by which ODEE reads an event type, keyed by the type's name. The
-	// default is the name itself, split into lower-case words.
+	// Schema renames and drops labels, limits roles and sets verbaliser words. Without it, all come
+	// from the data.
 	// +optional
-	Verbaliser map[string]string `json:"verbaliser,omitempty"`
+	Schema Schema `json:"schema,omitzero"`
 }
 
 // Data locates the corpus and says how to read it. Paths are relative to the experiment file.
@@ -90,6 +90,42 @@ type Data struct {
 	// group is the key.
 	// +optional
 	GroupBy string `json:"groupBy,omitempty"`
+	// TextField names the field of JSON records that holds the text, if it is not the format's own.
+	// For Label Studio it is a field of each task's data.
+	// +optional
+	TextField string `json:"textField,omitempty"`
+	// Encoding is the files' character encoding, such as gbk or windows-1252. The default is UTF-8.
+	// +optional
+	Encoding string `json:"encoding,omitempty"`
+	// SkipFaulty leaves out and counts the documents that have faults, instead of refusing the corpus.
+	// +optional
+	SkipFaulty bool `json:"skipFaulty,omitempty"`
+	// SHA256 pins the content of the splits.
+	// +optional
+	SHA256 Checksums `json:"sha256,omitzero"`
+}
+
+// Checksums gives the SHA-256 digest, in hexadecimal, that each split's file or archive must have.
+type Checksums struct {
+	// Train is the digest of data.train.
+	// +optional
+	Train string `json:"train,omitempty"`
+	// Dev is the digest of data.dev.
+	// +optional
+	Dev string `json:"dev,omitempty"`
+	// Test is the digest of data.test.
+	// +optional
+	Test string `json:"test,omitempty"`
+}
+
+// Location is where the data of one split lies. Path is empty for a split that is to be cut.
+//
+// +kubebuilder:object:generate=false
+type Location struct{ Split, Path, SHA256 string }
+
+// Locations gives those of train, dev and test.
+func (d *Data) Locations() []Location {
+	return []Location{{"train", d.Train, d.SHA256.Train}, {"dev", d.Dev, d.SHA256.Dev}, {"test", d.Test, d.SHA256.Test}}
 }
 
 // Model is one extractor to train.

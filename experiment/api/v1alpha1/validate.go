@@ -22,6 +22,8 @@ const leastWindowTokens = 16
 // Lower case only, as some file systems take two names that differ in case for one.
 var modelName = regexp.MustCompile(`^[a-z0-9]([a-z0-9._-]{0,61}[a-z0-9])?$`)
 
+var digest = regexp.MustCompile(`^[0-9a-fA-F]{64}$`)
+
 var metrics = append([]string{score.Best}, score.Metrics...)
 
 // Validate lists everything that is wrong with a defaulted experiment.
@@ -39,10 +41,7 @@ func (e *Experiment) Validate() strict.Faults {
 }
 
 func (s *Spec) validate(f *strict.Faults) {
-	if s.Data.Train == "" {
-		f.Add("spec.data.train", "is required: name the annotated corpus to learn from")
-	}
-	f.OneOf("spec.data.unit", s.Data.Unit, UnitDocument, UnitSentence)
+	s.Data.validate(f)
 	f.OneOf("spec.metric", s.Metric, metrics...)
 	s.Training.validate(f, "spec.training")
 	s.Resources.validate(f, "spec.resources")
@@ -53,11 +52,7 @@ func (s *Spec) validate(f *strict.Faults) {
 			f.Add(path, "seed %d is listed twice", seed)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Verbaliser)) {
-		if strings.TrimSpace(s.Verbaliser[name]) == "" {
-			f.Add("spec.verbaliser."+name, "needs at least one word")
-		}
-	}
+	s.Schema.validate(f)
 
 	var anyRecipes, lacksEncoder bool
 	for i, m := range s.Models {
@@ -79,6 +74,22 @@ func (s *Spec) validate(f *strict.Faults) {
 	}
 	if lacksEncoder {
 		f.Add("spec.encoder", "is required: give a hub id such as google-bert/bert-base-cased, a folder, or %s for a small encoder that needs no download", settings.Scratch)
+	}
+}
+
+func (d *Data) validate(f *strict.Faults) {
+	if d.Train == "" {
+		f.Add("spec.data.train", "is required: name the annotated corpus to learn from")
+	}
+	f.OneOf("spec.data.unit", d.Unit, UnitDocument, UnitSentence)
+	for _, l := range d.Locations() {
+		switch path := "spec.data.sha256." + l.Split; {
+		case l.SHA256 == "":
+		case l.Path == "":
+			f.Add(path, "there is no data.%s to check; name one, or remove this field", l.Split)
+		case !digest.MatchString(l.SHA256):
+			f.Add(path, "must be 64 hexadecimal digits, as sha256sum prints them")
+		}
 	}
 }
 

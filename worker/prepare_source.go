@@ -1,0 +1,127 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/findings"
+	"eventsmith.dev/eventsmith/trainer/report"
+	"eventsmith.dev/eventsmith/trainer/wordpiece"
+	"eventsmith.dev/eventsmith/worker/download"
+	"eventsmith.dev/eventsmith/worker/hub"
+)
+
+// Source reads the data and encoders that a prepare step names.
+type Source struct {
+	*plan.Preparation
+	// Scratch is a folder for downloads. Whoever gives it removes it afterwards.
+	Scratch  string
+	Progress download.Progress
+}
+
+// Inspect gives the findings that the step would put in the report. If the step would refuse data
+// that can be read, the last warning says why.
+func (src Source) Inspect(ctx context.Context) (report.Findings, error) {
+	s, err := src.splits(ctx)
+	if err != nil {
+		return report.Findings{}, err
+	}
+	found, err := src.Examine(ctx, s)
+	if refusal := s.check(src.Metrics); refusal != nil {
+		found.Warnings = append(found.Warnings, "a run would stop: "+refusal.Error())
+	}
+	return found, err
+}
+
+// Examine gives the findings about splits that have been read, under the Preparation's views.
+func (src Source) Examine(ctx context.Context, s []findings.Split) (report.Findings, error) {
+	encoders, err := src.encoders(ctx)
+	if err != nil {
+		return report.Findings{}, err
+	}
+	return src.examine(s, encoders)
+}
+
+func (src Source) examine(s []findings.Split, encoders map[string]hub.Encoder) (report.Findings, error) {
+	var views []findings.View
+	for _, v := range src.Views {
+		view := findings.View{Encoder: download.Redact(v.Encoder), WindowTokens: v.WindowTokens}
+		if encoder, pretrained := encoders[v.Encoder]; pretrained {
+			var err error
+			if view.Tokenizer, err = wordpiece.Load(encoder.Dir); err != nil {
+				return report.Findings{}, fmt.Errorf("encoder %s: %w", view.Encoder, err)
+			}
+		}
+		views = append(views, view)
+	}
+	return findings.Of(s, views), nil
+}
+
+// splits gives train, dev and test as models get them.
+func (src Source) splits(ctx context.Context) (splits, error) {
+	var (
+		s    splits
+		errs []error
+	)
+	for _, location := range src.Data.Locations() {
+		split, err := src.read(ctx, location)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("data.%s: %w", location.Split, err))
+		}
+		s = append(s, split)
+	}
+	if errs != nil {
+		return nil, errors.Join(errs...)
+	}
+	return s, s.complete(src.Schema, src.Data.Unit)
+}
+
+func (src Source) read(ctx context.Context, l v1alpha1.Location) (findings.Split, error) {
+	split := findings.Split{Split: report.Split{Name: l.Split, Cut: l.Path == ""}}
+	if split.Cut {
+		return split, nil
+	}
+	path, err := download.Data(ctx, inDir(src.Dir, l.Path), src.Scratch, src.Progress)
+	if err != nil {
+		return split, err
+	}
+	d := src.Data
+	split.Docs, split.Source, err = corpus.Load(path, corpus.Options{
+		Format: d.Format, GroupBy: d.GroupBy, TextField: d.TextField, Encoding: d.Encoding, SkipFaulty: d.SkipFaulty,
+		// The report names files as the experiment does, whichever machine read them.
+		Name: download.Redact(l.Path),
+	})
+	return split, err
+}
+
+func (src Source) encoders(ctx context.Context) (map[string]hub.Encoder, error) {
+	encoders := map[string]hub.Encoder{}
+	for _, name := range src.Encoders {
+		location := name
+		// A hub id looks like a relative path. It is one if it exists beside the experiment file.
+		if _, err := os.Stat(inDir(src.Dir, name)); err == nil || strings.HasPrefix(name, ".") {
+			location = inDir(src.Dir, name)
+		}
+		encoder, err := hub.Fetch(ctx, location, src.Progress)
+		if err != nil {
+			return nil, err
+		}
+		encoders[name] = encoder
+	}
+	return encoders, nil
+}
+
+// inDir resolves a relative path against dir, and leaves URLs and absolute paths as they are.
+func inDir(dir, location string) string {
+	if strings.Contains(location, "://") || filepath.IsAbs(location) {
+		return location
+	}
+	return filepath.Join(dir, location)
+}

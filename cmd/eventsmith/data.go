@@ -24,7 +24,7 @@ func dataCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	addReaderFlags(cmd, &opts)
-	cmd.AddCommand(inspectCommand(&opts), convertCommand(&opts))
+	cmd.AddCommand(inspectCommand(&opts), convertCommand(&opts), prelabelCommand(&opts))
 	return cmd
 }
 

@@ -1,0 +1,183 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"eventsmith.dev/eventsmith/experiment/api/strict"
+	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/prelabel"
+	"eventsmith.dev/eventsmith/trainer/report"
+	"eventsmith.dev/eventsmith/trainer/settings"
+	"eventsmith.dev/eventsmith/worker"
+)
+
+func prelabelCommand(opts *corpus.Options) *cobra.Command {
+	var (
+		rules, config string
+		p             proposer
+	)
+	cmd := &cobra.Command{
+		Use:   "prelabel [--rules FILE] [--model DIR] --config FILE TEXTS...",
+		Short: "Propose events in raw texts, as Label Studio tasks",
+		Long: `Prelabel finds likely events with keywords, regular expressions and gazetteers, with a trained model, or
+with both. It writes a Label Studio task for each text to standard output, with the events as
+predictions for annotators to correct, and the project's labelling config to --config.
+A .txt file is one text; a JSON Lines file has one on each line; a folder gives those of its files.`,
+		Example: "  eventsmith data prelabel --rules rules.yaml --config config.xml reports/ > tasks.json",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			switch {
+			case rules == "" && p.model.Dir == "":
+				return errors.New("say what proposes the events: --rules FILE, --model DIR, or both")
+			case config == "":
+				return errors.New("name a file for the labelling config with --config, such as config.xml")
+			case !strings.EqualFold(filepath.Ext(config), ".xml"):
+				// Without this, a forgotten name would make the first text the file to overwrite.
+				return fmt.Errorf("--config %s is overwritten with XML, so its name must end in .xml", config)
+			case len(paths) == 0:
+				return errors.New("name the texts to read, or - for standard input")
+			case p.model.Threads < 0:
+				return errors.New("--threads must not be negative")
+			}
+			if err := p.load(rules); err != nil {
+				return err
+			}
+			if err := os.WriteFile(config, []byte(corpus.LabelStudioConfig(p.schema)), 0o666); err != nil {
+				return err
+			}
+			return p.write(cmd.Context(), textsOf(paths), cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	cmd.Flags().StringVar(&rules, "rules", "", "YAML file of keywords, patterns and gazetteers")
+	cmd.Flags().StringVar(&config, "config", "", "XML file to write the labelling config to")
+	cmd.Flags().StringVar(&p.model.Dir, "model", "", "model folder, single or fused")
+	cmd.Flags().StringVar(&p.model.Device, "device", settings.Auto, "the model's: auto, cpu or cuda")
+	cmd.Flags().StringVar(&p.model.Precision, "precision", settings.Auto, "the model's: auto, fp32 or bf16")
+	cmd.Flags().IntVar(&p.model.Threads, "threads", 0, "threads for the model (default all)")
+	return cmd
+}
+
+// proposer has a model, rules or both.
+type proposer struct {
+	model  worker.Model
+	rules  *prelabel.Labeller
+	schema event.Schema
+	// names are what annotators are told made the proposals.
+	names []string
+}
+
+func (p *proposer) load(rulesFile string) (err error) {
+	if rulesFile != "" {
+		if p.rules, err = loadRules(rulesFile); err != nil {
+			return err
+		}
+		p.schema, p.names = p.rules.Schema(), []string{filepath.Base(rulesFile)}
+	}
+	if p.model.Dir != "" {
+		schema, err := p.model.Schema()
+		if err != nil {
+			return err
+		}
+		p.schema, p.names = p.schema.Union(schema), append(p.names, filepath.Base(p.model.Dir))
+	}
+	return nil
+}
+
+func loadRules(file string) (labeller *prelabel.Labeller, err error) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	_, err = strict.Parse(file, text, "a set of rules", func(rules *prelabel.Rules, faults *strict.Faults) {
+		labeller = prelabel.Compile(*rules, filepath.Dir(file), faults)
+	})
+	return labeller, err
+}
+
+// write leaves its JSON unfinished after an error, so that a part of the texts cannot be imported
+// by mistake.
+func (p *proposer) write(ctx context.Context, texts iter.Seq2[event.Document, error], out, summary io.Writer) error {
+	tasks := corpus.NewLabelStudioWriter(out, corpus.LabelStudioOptions{Predictions: true, ModelVersion: strings.Join(p.names, " + ")})
+	counts := proposals{labels: map[[2]string]int{}}
+	err := p.each(ctx, texts, func(doc event.Document) error {
+		if p.rules != nil {
+			doc = p.rules.Propose(doc)
+		}
+		counts.add(doc)
+		return tasks.Write(doc)
+	})
+	if err != nil {
+		return err
+	}
+	if err := tasks.Close(); err != nil {
+		return err
+	}
+	var notes table
+	for _, note := range tasks.Notes() {
+		notes.row(fmt.Sprint(note.Count), report.Plain(note.What+" (first: "+note.First+")"))
+	}
+	return printTables(summary, append(counts.tables(p.schema), headed("Count\tChanged in writing\n", notes.String())...)...)
+}
+
+// each passes on the texts in order, with the model's events if there is a model.
+func (p *proposer) each(ctx context.Context, texts iter.Seq2[event.Document, error], use func(event.Document) error) error {
+	if p.model.Dir != "" {
+		return p.model.Extract(ctx, texts, func(docs []event.Document) error {
+			for _, doc := range docs {
+				if err := use(doc); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	for doc, err := range texts {
+		if err == nil {
+			err = use(doc)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// proposals counts by type and role, so that a rule that never fires shows as a 0.
+type proposals struct {
+	texts, empty int
+	labels       map[[2]string]int
+}
+
+func (p *proposals) add(doc event.Document) {
+	if p.texts++; len(doc.Events) == 0 {
+		p.empty++
+	}
+	for _, e := range doc.Events {
+		p.labels[[2]string{e.Type}]++
+		for _, a := range e.Arguments {
+			p.labels[[2]string{e.Type, a.Role}]++
+		}
+	}
+}
+
+func (p *proposals) tables(schema event.Schema) []string {
+	var types table
+	types.row("Events", "Type: arguments by role")
+	for _, t := range schema.Types {
+		var roles []string
+		for _, role := range t.Roles {
+			roles = append(roles, fmt.Sprintf("%s %d", role, p.labels[[2]string{t.Name, role}]))
+		}
+		types.row(fmt.Sprint(p.labels[[2]string{t.Name}]), report.Plain(t.Name+": "+strings.Join(roles, ", ")))
+	}
+	return []string{fmt.Sprintf("Tasks: %d, of which %d without a proposal\n", p.texts, p.empty), types.String()}
+}

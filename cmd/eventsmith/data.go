@@ -72,11 +72,15 @@ func loadCorpus(ctx context.Context, location string, opts corpus.Options) (docs
 
 // noteTables gives one table, or none if there are no notes.
 func noteTables(notes []corpus.Note) []string {
+	return notesUnder("Left out or changed in reading", notes)
+}
+
+func notesUnder(heading string, notes []corpus.Note) []string {
 	if len(notes) == 0 {
 		return nil
 	}
 	var table strings.Builder
-	table.WriteString("Count\tLeft out or changed in reading\n")
+	table.WriteString("Count\t" + heading + "\n")
 	for _, note := range notes {
 		fmt.Fprintf(&table, "%d\t%s (first: %s)\n", note.Count, note.What, note.First)
 	}

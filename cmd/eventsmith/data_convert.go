@@ -1,37 +1,68 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"eventsmith.dev/eventsmith/trainer/corpus"
-	"eventsmith.dev/eventsmith/trainer/event"
 )
 
+const outputFormats = "native, brat, labelstudio, csv-arguments or csv-events"
+
 func convertCommand(opts *corpus.Options) *cobra.Command {
-	return &cobra.Command{
-		Use:     "convert PATH",
-		Short:   "Write a corpus in the native format to standard output",
-		Example: "  eventsmith data convert brat-project/ > train.jsonl",
-		Args:    cobra.ExactArgs(1),
+	var to, dir string
+	cmd := &cobra.Command{
+		Use:   "convert PATH",
+		Short: "Write a corpus in another format",
+		Long: "Write a corpus in another format, to standard output or, for brat, to a folder.\n" +
+			"What was left out or changed is counted on standard error.",
+		Example: "  eventsmith data convert export.zip > train.jsonl\n" +
+			"  eventsmith data convert train.jsonl --to brat --dir brat-project\n" +
+			"  eventsmith data convert predictions.jsonl --to csv-events > events.csv",
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			const batchSize = 256 // documents to a write
-			batch := make([]event.Document, 0, batchSize)
-			source, err := corpus.Scan(args[0], *opts, func(doc event.Document) error {
-				if batch = append(batch, doc); len(batch) < batchSize {
-					return nil
+			return withLocation(cmd.Context(), args[0], *opts, func(path string, opts corpus.Options) error {
+				out, err := newWriter(to, dir, cmd.OutOrStdout())
+				if err != nil {
+					return err
 				}
-				full := batch
-				batch = batch[:0]
-				return corpus.Write(cmd.OutOrStdout(), full)
+				source, err := corpus.Scan(path, opts, out.Write)
+				if err != nil {
+					return err // without closing, so that half an output does not look whole
+				}
+				if err := out.Close(); err != nil {
+					return err
+				}
+				for _, dispute := range source.Disputes {
+					cmd.PrintErrln(dispute)
+				}
+				return printTables(cmd.ErrOrStderr(), append(noteTables(source.Notes), notesUnder("Left out or changed in writing", out.Notes())...)...)
 			})
-			if err != nil {
-				return err
-			}
-			if err := corpus.Write(cmd.OutOrStdout(), batch); err != nil {
-				return err
-			}
-			return printTables(cmd.ErrOrStderr(), noteTables(source.Notes)...)
 		},
 	}
+	cmd.Flags().StringVar(&to, "to", "native", outputFormats)
+	cmd.Flags().StringVar(&dir, "dir", "", "a new or empty folder for --to brat")
+	return cmd
 }
 
+func newWriter(format, dir string, out io.Writer) (corpus.Writer, error) {
+	if (format == "brat") != (dir != "") {
+		return nil, errors.New("--to brat and --dir go together; the other formats go to standard output")
+	}
+	switch format {
+	case "native":
+		return corpus.NewNativeWriter(out), nil
+	case "brat":
+		return corpus.NewBratWriter(dir)
+	case "labelstudio":
+		return corpus.NewLabelStudioWriter(out, corpus.LabelStudioOptions{}), nil
+	case "csv-arguments":
+		return corpus.NewArgumentCSVWriter(out), nil
+	case "csv-events":
+		return corpus.NewEventCSVWriter(out)
+	}
+	return nil, fmt.Errorf("cannot write %q; --to takes %s", format, outputFormats)
+}

@@ -53,7 +53,7 @@ var unixLines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func (a *annotations) parse(d *draft, path string) {
 	content, ok := d.scanner.readText(path)
 	d.faulty = d.faulty || !ok
-	d.at = place{file: path}
+	d.at = d.scanner.placeOf(path)
 	for line := range strings.Lines(unixLines.Replace(content)) {
 		d.at.line++
 		if line = strings.TrimSpace(line); line != "" {
@@ -126,9 +126,9 @@ func (a *annotations) parseAttribute(d *draft, id string, fields []string) {
 		d.fault("%s is not an attribute; write %q", id, id+"\tNegation E1")
 		return
 	}
-	attr := attributeLine{at: d.at, name: fields[0], target: fields[1], value: "true"}
+	attr := attributeLine{at: d.at, name: unescaped(fields[0]), target: fields[1], value: "true"}
 	if len(fields) > 2 {
-		attr.value = strings.Join(fields[2:], " ")
+		attr.value = unescaped(strings.Join(fields[2:], " "))
 	}
 	a.attributes = append(a.attributes, attr)
 }

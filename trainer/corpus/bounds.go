@@ -11,21 +11,29 @@ import (
 
 // holds gives the fragments' text, joined by spaces as a T line writes it, and whether they all lie
 // in chars.
-func (b textBound) holds(chars []rune) (string, bool) {
+func (b textBound) holds(chars chars) (string, bool) {
 	parts := make([]string, len(b.fragments))
+	size := 0
 	for i, f := range b.fragments {
-		if !inside(f, chars) {
+		if !chars.has(f) {
 			return "", false
 		}
-		parts[i] = string(chars[f.Start:f.End])
+		// Fragments that overlap could add up to any length.
+		if size <= len(chars.text) {
+			parts[i] = chars.at(f)
+			size += len(parts[i])
+		}
 	}
 	return strings.Join(parts, " "), true
 }
 
 // agrees ignores how words are spaced, since a line cannot hold a span's line breaks.
-func (b textBound) agrees(chars []rune) bool {
+func (b textBound) agrees(chars chars) bool {
+	if b.text == "" {
+		return !slices.ContainsFunc(b.fragments, func(f event.Span) bool { return !chars.has(f) })
+	}
 	holds, ok := b.holds(chars)
-	return ok && (b.text == "" || slices.Equal(strings.Fields(holds), strings.Fields(b.text)))
+	return ok && slices.Equal(strings.Fields(holds), strings.Fields(b.text))
 }
 
 // mention checks the fragments and gives the one span that covers them all.
@@ -35,31 +43,29 @@ func (b textBound) mention(d *draft) event.Mention {
 	for _, f := range b.fragments[1:] {
 		cover = event.Span{Start: min(cover.Start, f.Start), End: max(cover.End, f.End)}
 	}
-	if b.agrees(d.chars) {
-		return d.mention(of, cover, nil)
+	if outside := slices.IndexFunc(b.fragments, func(f event.Span) bool { return !d.chars.has(f) }); outside >= 0 {
+		return d.mention(of, b.fragments[outside]) // which reports it
 	}
-	if holds, ok := b.holds(d.chars); ok {
+	mention := d.mention(of, cover)
+	if mention.Text != "" && !b.agrees(d.chars) {
+		holds, _ := b.holds(d.chars)
 		d.mismatch(of, cover, b.text, holds)
-		return event.Mention{}
 	}
-	for _, f := range b.fragments {
-		d.mention(of, f, nil) // reports those outside the text
-	}
-	return event.Mention{}
+	return mention
 }
 
 // alignText sets the draft's text. Offsets count every character of the file, CRLF as two, as in
 // brat. But an editor or git may have changed the line ends since, and tools differ on whether they
 // count a byte-order mark. Such a reading is taken only if every span then holds its own text.
 func alignText(d *draft, path, text string, bounds []textBound) {
-	d.at = place{file: path}
-	d.doc.Text, d.chars = text, []rune(text)
+	d.at = d.scanner.placeOf(path)
+	d.doc.Text, d.chars = text, charsOf(text)
 	if allAgree(bounds, d.chars) {
 		return
 	}
 	unix := strings.ReplaceAll(text, "\r\n", "\n")
 	for _, earlier := range []string{unix, strings.ReplaceAll(unix, "\n", "\r\n")} {
-		if chars := []rune(earlier); allAgree(bounds, chars) {
+		if chars := charsOf(earlier); allAgree(bounds, chars) {
 			d.doc.Text, d.chars = earlier, chars
 			d.note("texts read with the line ends that their offsets count, LF or CRLF")
 			return
@@ -68,7 +74,7 @@ func alignText(d *draft, path, text string, bounds []textBound) {
 	if raw, err := os.ReadFile(path); err != nil || !bytes.HasPrefix(raw, []byte("\uFEFF")) {
 		return
 	}
-	if allAgree(bounds, []rune("\uFEFF"+text)) {
+	if allAgree(bounds, charsOf("\uFEFF"+text)) {
 		for _, b := range bounds {
 			for i, f := range b.fragments {
 				b.fragments[i] = event.Span{Start: f.Start - 1, End: f.End - 1}
@@ -78,6 +84,6 @@ func alignText(d *draft, path, text string, bounds []textBound) {
 	}
 }
 
-func allAgree(bounds []textBound, chars []rune) bool {
+func allAgree(bounds []textBound, chars chars) bool {
 	return !slices.ContainsFunc(bounds, func(b textBound) bool { return !b.agrees(chars) })
 }

@@ -1,12 +1,13 @@
-// Package corpus reads annotated corpora and raw texts as documents, writes the native format, and
-// summarises and cuts corpora.
+// Package corpus reads annotated corpora and raw texts as documents, writes them in several formats,
+// and summarises and cuts corpora.
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
+	"strings"
 
 	"eventsmith.dev/eventsmith/trainer/event"
 )
@@ -15,7 +16,9 @@ import (
 const Stdin = "-"
 
 // maxFaults is how many faults an error spells out. The rest are counted.
-const maxFaults = 20
+const maxFaults = 100
+
+const skippedNote = "faulty documents left out"
 
 // Options say how to read a corpus. The zero value suits most.
 type Options struct {
@@ -66,7 +69,7 @@ type Note struct {
 	First string `json:"first"`
 }
 
-// Read reads the annotated corpus in a file or folder. The error lists the faults found, one a line.
+// Read reads the annotated corpus in a file, folder, glob or archive. The error lists the faults found, one a line.
 func Read(path string, opts Options) ([]event.Document, error) {
 	docs, _, err := Load(path, opts)
 	return docs, err
@@ -88,7 +91,7 @@ func Load(path string, opts Options) ([]event.Document, Source, error) {
 // Scan is Load for one document at a time. After a fault it stops calling each, but reads on to
 // report the other faults. An error from each ends it at once.
 func Scan(path string, opts Options, each func(event.Document) error) (Source, error) {
-	s, err := newScanner(opts)
+	s, err := newScanner(path, opts)
 	if err != nil {
 		return Source{}, err
 	}
@@ -107,6 +110,9 @@ func Scan(path string, opts Options, each func(event.Document) error) (Source, e
 		return err == nil
 	}
 	s.readPath(path)
+	s.release()
+	s.source.Notes = s.notes.Notes()
+	path = cmp.Or(opts.Name, path)
 	switch {
 	case err != nil:
 	case faulty > maxFaults:
@@ -114,7 +120,7 @@ func Scan(path string, opts Options, each func(event.Document) error) (Source, e
 	case faulty > 0:
 		err = errors.Join(faults...)
 	case docs == 0:
-		err = fmt.Errorf("%s: holds no annotated documents; expected JSON Lines, or .txt files beside .ann or .a2 files", path)
+		err = nothingRead(path, s.source)
 	case opts.GroupBy != "" && s.grouper.hits == 0:
 		err = fmt.Errorf("%s: groupBy %q gives no document a key; name a field of the records, "+
 			"or give a regular expression on the id such as ^(.+)-", path, opts.GroupBy)
@@ -125,89 +131,40 @@ func Scan(path string, opts Options, each func(event.Document) error) (Source, e
 // Texts streams the documents to extract from, without events: the records of a JSON file, whose
 // labels it ignores, a plain text file as one document, or the same for each .txt and JSON file of a
 // folder. A faulty record yields an error, and the sequence goes on.
-func Texts(path string) iter.Seq2[event.Document, error] {
+func Texts(path string) iter.Seq2[event.Document, error] { return TextsWith(path, Options{}) }
+
+// TextsWith is Texts for files that need options, such as TextField or Encoding.
+func TextsWith(path string, opts Options) iter.Seq2[event.Document, error] {
 	return func(yield func(event.Document, error) bool) {
+		s, err := newScanner(path, opts)
+		if err != nil {
+			yield(event.Document{}, err)
+			return
+		}
+		// No notes come of this reading, so a fault is never passed over.
+		s.textsOnly, s.opts.SkipFaulty = true, false
 		found := false
-		s := &scanner{textsOnly: true, yield: func(doc event.Document, err error) bool {
+		s.yield = func(doc event.Document, err error) bool {
 			found = true
 			return yield(doc, err)
-		}}
-		if folder := s.readPath(path); folder && !found {
-			yield(event.Document{}, fmt.Errorf("%s: holds no texts; expected .txt or JSON Lines files", path))
+		}
+		if many := s.readPath(path); many && !found {
+			yield(event.Document{}, fmt.Errorf("%s: holds no texts; expected .txt or JSON Lines files", cmp.Or(opts.Name, path)))
 		}
 	}
 }
 
-// scanner is the state of one reading.
-type scanner struct {
-	// textsOnly ignores labels, and takes a plain text as a document.
-	textsOnly bool
-	// format is nil unless the user named one.
-	format  *format
-	grouper grouper
-	yield   func(event.Document, error) bool
-	// stopped is set once yield has returned false.
-	stopped bool
-	source  Source
-	noteAt  map[string]int
-}
-
-func newScanner(opts Options) (s *scanner, err error) {
-	s = &scanner{source: Source{Notes: []Note{}}}
-	if opts.Format != "" {
-		if s.format, err = formatNamed(opts.Format); err != nil {
-			return nil, err
-		}
+// nothingRead says why a corpus without faults gave no document.
+func nothingRead(name string, source Source) error {
+	lines := []string{name + ": holds no annotated documents; expected JSON or CEC's XML, or .txt files beside .ann or .a2 files"}
+	if len(source.Formats) > 0 {
+		lines[0] = name + ": holds no annotated documents but those left out"
 	}
-	s.grouper, err = newGrouper(opts.GroupBy)
-	return s, err
-}
-
-// place is where a fault or a note points.
-type place struct {
-	file string
-	// line counts from 1, and is 0 for the file as a whole.
-	line int
-	// record counts from 1, and is set only where a line may hold many records.
-	record int
-}
-
-func (p place) String() string {
-	switch {
-	case p.record > 0:
-		return fmt.Sprintf("%s:%d: record %d", p.file, p.line, p.record)
-	case p.line > 0:
-		return fmt.Sprintf("%s:%d", p.file, p.line)
+	for _, note := range source.Notes {
+		lines = append(lines, fmt.Sprintf("  %s: %d (first: %s)", note.What, note.Count, note.First))
 	}
-	return p.file
-}
-
-func (s *scanner) send(doc event.Document, err error) {
-	s.stopped = s.stopped || !s.yield(doc, err)
-}
-
-func (s *scanner) fault(at place, message string, args ...any) {
-	s.send(event.Document{}, fmt.Errorf("%s: %w", at, fmt.Errorf(message, args...)))
-}
-
-func (s *scanner) note(at place, what string) {
-	if s.textsOnly {
-		return
+	for _, dispute := range source.Disputes[:min(len(source.Disputes), maxFaults)] {
+		lines = append(lines, dispute.String())
 	}
-	i, ok := s.noteAt[what]
-	if !ok {
-		if s.noteAt == nil {
-			s.noteAt = map[string]int{}
-		}
-		i = len(s.source.Notes)
-		s.noteAt[what] = i
-		s.source.Notes = append(s.source.Notes, Note{What: what, First: at.String()})
-	}
-	s.source.Notes[i].Count++
-}
-
-func (s *scanner) using(f *format) {
-	if !slices.Contains(s.source.Formats, f.name) {
-		s.source.Formats = append(s.source.Formats, f.name)
-	}
+	return errors.New(strings.Join(lines, "\n"))
 }

@@ -103,6 +103,7 @@ func TestPublicCorporaHaveTheirPublishedCounts(t *testing.T) {
 		{"genia13/train", "bionlp", 222, 2817, 10},
 		{"genia13/devel", "bionlp", 249, 3199, 10},
 		{"brat-news", "brat", 13, 23, 0},
+		{"cec", "cec", 332, 5954, 0},
 	} {
 		t.Run(want.path, func(t *testing.T) {
 			docs, source := load(t, sharedtest.Path(t, "data/"+want.path), corpus.Options{})
@@ -151,7 +152,7 @@ func TestWhatIsNoCorpusIsRefused(t *testing.T) {
 		{"empty.jsonl", "", "empty.jsonl: holds no annotated documents"},
 		{"dir", "", "dir: holds no annotated documents"},
 		{"prose.txt", "", "prose.txt: holds no annotations"},
-		{"x.jsonl", "conll", `unknown format "conll"; use one of fewfc, ecr, native, brat, bionlp`},
+		{"x.jsonl", "conll", `unknown format "conll"; use one of duee, textee, labelstudio, doccano, fewfc, ecr, native, brat, bionlp, cec`},
 		{"x.jsonl", "fewfc", `x.jsonl:1: has no "content" field`},
 		{"x.jsonl", "brat", "x.jsonl: is not in the brat format"},
 	} {
@@ -161,10 +162,10 @@ func TestWhatIsNoCorpusIsRefused(t *testing.T) {
 }
 
 func TestFaultsAreListedUpToACapAndTheRestCounted(t *testing.T) {
-	files{"x.jsonl": strings.Repeat(`{"text": "a"}`+"\n", 25)}.enter(t)
+	files{"x.jsonl": strings.Repeat(`{"text": "a"}`+"\n", 105)}.enter(t)
 	_, err := corpus.Read("x.jsonl", corpus.Options{})
-	wantError(t, err, "x.jsonl:1: ", "x.jsonl:20: ", "x.jsonl: and 5 more faults")
-	equal(t, strings.Count(fmt.Sprint(err), "\n"), 20)
+	wantError(t, err, "x.jsonl:1: ", "x.jsonl:100: ", "x.jsonl: and 5 more faults")
+	equal(t, strings.Count(fmt.Sprint(err), "\n"), 100)
 }
 
 func TestScanEndsWhenItsCallbackFails(t *testing.T) {

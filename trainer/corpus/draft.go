@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"eventsmith.dev/eventsmith/trainer/event"
 )
@@ -14,16 +15,36 @@ type draft struct {
 	// at is the line being read.
 	at     place
 	doc    event.Document
-	chars  []rune
+	chars  chars
+	wide   *wideChars
 	faulty bool
+	// silenced is set by a fault after which others would only repeat it.
+	silenced bool
+	// marked counts towards maxMarkedBytes.
+	marked int
+	// arguments collects those of the event being read.
+	arguments []event.Argument
+	// fromTool says that the events are still to be made from the markups.
+	fromTool bool
+	markups  []*markup
 }
 
 func (d *draft) fault(message string, args ...any) {
+	switch s := d.scanner; {
+	case d.silenced:
+	case !s.opts.SkipFaulty:
+		s.fault(d.at, message, args...)
+	case !d.faulty:
+		s.notes.count(skippedNote, func() string { return d.at.String() + ": " + fmt.Sprintf(message, args...) })
+	}
 	d.faulty = true
-	d.scanner.fault(d.at, message, args...)
 }
 
-func (d *draft) note(what string) { d.scanner.note(d.at, what) }
+func (d *draft) note(what string) {
+	if !d.faulty {
+		d.scanner.note(d.at, what)
+	}
+}
 
 // label names a span in a message: argument "Theme".
 type label struct{ kind, name string }
@@ -32,22 +53,36 @@ func (l label) String() string { return fmt.Sprintf("%s %q", l.kind, l.name) }
 
 const offsetsRemedy = "offsets count characters from 0, and the end is exclusive"
 
-func inside(span event.Span, chars []rune) bool {
-	return !span.Empty() && event.Span{End: len(chars)}.Contains(span)
+// mention gives what a span holds. Its Text is empty after a fault.
+func (d *draft) mention(of label, span event.Span) event.Mention {
+	if !d.chars.has(span) {
+		d.fault("%s has offsets %d-%d, which mark no part of a text of %d characters; %s",
+			of, span.Start, span.End, d.chars.len(), offsetsRemedy)
+	} else if holds := d.chars.at(span); d.mark(holds) {
+		return event.Mention{Span: span, Text: holds}
+	}
+	return event.Mention{Span: span}
 }
 
-// mention checks a span against the text and against what the file says it holds, if it does.
-func (d *draft) mention(of label, span event.Span, says *string) event.Mention {
-	if !inside(span, d.chars) {
-		d.fault("%s has offsets %d-%d, which mark no part of a text of %d characters; %s",
-			of, span.Start, span.End, len(d.chars), offsetsRemedy)
-		return event.Mention{Span: span}
+// mark counts a span's text, and reports whether the document is still within the limit.
+func (d *draft) mark(text string) bool {
+	if d.marked += len(text) + markBytes; d.marked > maxMarkedBytes {
+		d.fault("its spans add up to over %d MiB, the limit for one document; split it into several", maxMarkedBytes>>20)
+		d.silenced = true
 	}
-	holds := string(d.chars[span.Start:span.End])
-	if says != nil && *says != holds {
-		d.mismatch(of, span, *says, holds)
+	return d.marked <= maxMarkedBytes
+}
+
+// takeArguments gives the arguments collected since it was last called. A document's events share
+// one array, which saves most allocations.
+func (d *draft) takeArguments() []event.Argument {
+	n := len(d.arguments)
+	if n == 0 {
+		return []event.Argument{}
 	}
-	return event.Mention{Span: span, Text: holds}
+	taken := d.arguments[:n:n]
+	d.arguments = d.arguments[n:]
+	return taken
 }
 
 func (d *draft) mismatch(of label, span event.Span, says, holds string) {
@@ -86,7 +121,15 @@ func (d *draft) finish(r record) {
 			d.doc.Events = []event.Event{}
 		}
 	}
-	if !d.faulty {
+	// Decoders put this character for bytes that their encoding lacks.
+	if d.scanner.encoding != nil && strings.ContainsRune(d.doc.Text, utf8.RuneError) {
+		d.fault("is not %s text; name its encoding with the encoding setting or --encoding", d.scanner.opts.Encoding)
+	}
+	switch {
+	case d.faulty:
+	case d.fromTool:
+		d.scanner.held.add(d)
+	default:
 		d.scanner.send(d.doc, nil)
 	}
 }

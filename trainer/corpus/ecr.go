@@ -1,19 +1,12 @@
 package corpus
 
-import (
-	"errors"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"eventsmith.dev/eventsmith/trainer/event"
-)
+import "eventsmith.dev/eventsmith/trainer/event"
 
 // ecr is the format of the ECR-COVID-19 case reports.
 var ecr = recordFormat{
 	// A native record may have any one of these too. Two are enough, so that a misspelt third is named.
 	matches: func(r record) bool {
-		id, patient, relations := r.has("doc_id"), r["patient"].Kind() == '[', r["relations"].Kind() == '['
+		id, patient, relations := r.has("doc_id"), r.hasList("patient"), r.hasList("relations")
 		return id && patient || id && relations || patient && relations
 	},
 	ids:    []string{"doc_id", "id"},
@@ -25,49 +18,55 @@ var ecr = recordFormat{
 // ecrPatient is the type given to a report's "patient" spans: one event without a trigger.
 const ecrPatient = "Patient"
 
-type ecrEvent struct {
-	Type  ecrSpan   `json:"type"`
-	Tuple []ecrSpan `json:"tuple"`
-}
-
-// ecrSpan is [start, end, label].
-type ecrSpan []jsontext.Value
-
 func readECR(d *draft, r record) {
-	var patient []ecrSpan
-	if d.decode(r, "patient", &patient) && len(patient) > 0 {
-		d.add(event.Event{Type: ecrPatient, Arguments: ecrArguments(d, patient)})
+	if patient := ecrArguments(d, d.open(r, "patient")); len(patient) > 0 {
+		d.add(event.Event{Type: ecrPatient, Arguments: patient})
 	}
 	for _, field := range []string{"events", "relations"} {
-		var events []ecrEvent
-		if !d.decode(r, field, &events) {
-			continue
-		}
-		for i, raw := range events {
-			if raw.Type == nil || raw.Tuple == nil {
+		c := d.open(r, field)
+		c.list(func(i int) {
+			var e event.Event
+			c.object(func(name string) {
+				switch name {
+				case "type":
+					typ, span := c.labelledSpan()
+					e.Type, e.Trigger = typ, new(d.mention(label{"trigger of", typ}, span))
+				case "tuple":
+					e.Arguments = ecrArguments(d, c)
+				}
+			})
+			if e.Trigger == nil || e.Arguments == nil {
 				d.fault(`/%s/%d needs both "type" and "tuple" in the ecr format; write "tuple": [] for no arguments`, field, i)
-			} else if typ, trigger, ok := raw.Type.mention(d, "trigger of"); ok {
-				d.add(event.Event{Type: typ, Trigger: &trigger, Arguments: ecrArguments(d, raw.Tuple)})
+				return
 			}
-		}
+			d.add(e)
+		})
 	}
 }
 
-func ecrArguments(d *draft, spans []ecrSpan) []event.Argument {
-	var arguments []event.Argument
-	for _, span := range spans {
-		if role, mention, ok := span.mention(d, "argument"); ok {
-			arguments = append(arguments, event.Argument{Role: role, Mention: mention})
-		}
-	}
-	return arguments
+func ecrArguments(d *draft, c *cursor) []event.Argument {
+	c.list(func(int) {
+		role, span := c.labelledSpan()
+		d.arguments = append(d.arguments, event.Argument{Role: role, Mention: d.mention(label{"argument", role}, span)})
+	})
+	return d.takeArguments()
 }
 
-func (s ecrSpan) mention(d *draft, kind string) (name string, mention event.Mention, ok bool) {
-	var start, end offset
-	if len(s) != 3 || errors.Join(json.Unmarshal(s[0], &start), json.Unmarshal(s[1], &end), json.Unmarshal(s[2], &name)) != nil {
-		d.fault(`%s is not a span; write [start, end, "Label"]`, []jsontext.Value(s))
-		return "", event.Mention{}, false
+// labelledSpan reads [start, end, "Label"].
+func (c *cursor) labelledSpan() (name string, span event.Span) {
+	length := 0
+	c.list(func(i int) {
+		switch length++; i {
+		case 0:
+			span.Start = c.offset()
+		case 1:
+			span.End = c.offset()
+		case 2:
+			name = c.scalar()
+		}
+	})
+	if length != 3 {
+		c.malformed(`is not a span; write [start, end, "Label"]`)
 	}
-	return name, d.mention(label{kind, name}, spanOf(start, end), nil), true
+	return name, span
 }

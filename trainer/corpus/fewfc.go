@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -16,44 +15,63 @@ var fewfc = recordFormat{
 	read:    readFewFC,
 }
 
-type fewfcEvent struct {
-	Type    string                 `json:"type"`
-	Trigger *fewfcSpan             `json:"trigger"`
-	Args    map[string][]fewfcSpan `json:"args"`
-}
-
-type fewfcSpan struct {
-	Span []offset `json:"span"`
-	Word *string  `json:"word"`
-}
-
 func readFewFC(d *draft, r record) {
-	var events []fewfcEvent
-	if !d.decode(r, "events", &events) {
-		return
-	}
-	for i, raw := range events {
-		if raw.Trigger == nil || raw.Args == nil {
+	c := d.open(r, "events")
+	c.list(func(i int) {
+		var (
+			e                   event.Event
+			trigger             writtenSpan
+			hasTrigger, hasArgs bool
+		)
+		c.object(func(name string) {
+			switch name {
+			case "type":
+				e.Type = c.scalar()
+			case "trigger":
+				trigger, hasTrigger = fewfcSpan(c), true
+			case "args":
+				hasArgs = c.object(func(role string) {
+					c.list(func(int) {
+						d.arguments = append(d.arguments, event.Argument{Role: role, Mention: fewfcMention(d, fewfcSpan(c), label{"argument", role})})
+					})
+				})
+			}
+		})
+		if e.Arguments = d.takeArguments(); !hasTrigger || !hasArgs {
 			d.fault(`event %d needs both "trigger" and "args" in the fewfc format; write "args": {} for none`, i+1)
 			return
 		}
-		e := event.Event{Type: raw.Type, Trigger: new(raw.Trigger.mention(d, label{"trigger of", raw.Type}))}
-		for _, role := range slices.Sorted(maps.Keys(raw.Args)) {
-			for _, span := range raw.Args[role] {
-				e.Arguments = append(e.Arguments, event.Argument{Role: role, Mention: span.mention(d, label{"argument", role})})
-			}
-		}
+		e.Trigger = new(fewfcMention(d, trigger, label{"trigger of", e.Type}))
 		slices.SortFunc(e.Arguments, func(a, b event.Argument) int {
-			return cmp.Or(a.Compare(b.Span), cmp.Compare(a.Role, b.Role))
+			if a.Span != b.Span {
+				return a.Compare(b.Span)
+			}
+			return cmp.Compare(a.Role, b.Role)
 		})
 		d.add(e)
-	}
+	})
 }
 
-func (s fewfcSpan) mention(d *draft, of label) event.Mention {
-	if len(s.Span) != 2 {
+// fewfcSpan reads {"span": [start, end], "word": "..."}.
+func fewfcSpan(c *cursor) (s writtenSpan) {
+	c.object(func(name string) {
+		switch name {
+		case "word":
+			s.readText(c)
+		case "span":
+			c.list(func(i int) {
+				s.Start, s.End = s.End, c.offset()
+				s.hasStart, s.hasEnd = true, i == 1
+			})
+		}
+	})
+	return s
+}
+
+func fewfcMention(d *draft, s writtenSpan, of label) event.Mention {
+	if !s.hasEnd {
 		d.fault(`%s needs "span": [start, end]; %s`, of, offsetsRemedy)
 		return event.Mention{}
 	}
-	return d.mention(of, spanOf(s.Span[0], s.Span[1]), s.Word)
+	return s.mention(d, of)
 }

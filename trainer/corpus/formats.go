@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// format is one way to write a corpus down: as JSON records or as standoff files.
+// format is one way to write a corpus down: as JSON records, as standoff files or, with
+// neither, as inline XML.
 type format struct {
 	name     string
 	records  *recordFormat
@@ -18,11 +19,14 @@ type format struct {
 type recordFormat struct {
 	// matches says whether a file that starts with this record has the format.
 	matches func(record) bool
+	// unwrap, if set, gives the record that the names below refer to.
+	unwrap func(*draft, record) record
 	// ids are the fields that may hold the id; the first one present does.
 	ids []string
-	// text and labels are the fields that every record needs. Others are left out, with a note.
-	text   string
-	labels []string
+	// text and labels are the fields that every record needs. Others but the optional ones are left
+	// out, with a note.
+	text             string
+	labels, optional []string
 	// read adds the record's events to the draft.
 	read func(*draft, record)
 }
@@ -38,12 +42,17 @@ type standoffFormat struct {
 
 // formats is tried in order, so the most general of a kind comes last.
 var formats = []*format{
+	{name: "duee", records: &duee},
+	{name: "textee", records: &textee},
+	{name: "labelstudio", records: &labelStudio},
+	{name: "doccano", records: &doccano},
 	{name: "fewfc", records: &fewfc},
 	{name: "ecr", records: &ecr},
 	{name: "native", records: &native},
 	{name: "brat", standoff: &standoffFormat{events: ".ann"}},
 	// The shared tasks name the sections of a full article SOURCE-NUMBER-NN-TITLE.
 	{name: "bionlp", standoff: &standoffFormat{events: ".a2", entities: ".a1", group: regexp.MustCompile(`^([A-Z]+-?\d+)-\d\d-`)}},
+	cec,
 }
 
 // Formats names the values of Options.Format.

@@ -12,13 +12,15 @@ import (
 // line, be spread over lines, or be the elements of an array. A value is valid only during the call.
 func (s *scanner) eachValue(path string, in *input, each func(place, jsontext.Value) bool) {
 	if first, _ := in.ahead(0); first == '[' {
-		s.eachInStream(place{file: path, line: 1}, in, each)
+		s.eachInStream(s.lineOf(path, 1), in, each)
 		return
 	}
 	// Going by lines lets reading go on after a broken one.
 	started := false
-	for at := (place{file: path, line: 1}); ; at.line++ {
-		line, err := in.ReadBytes('\n')
+	var line []byte
+	for at := s.lineOf(path, 1); ; at.line++ {
+		var err error
+		line, err = in.line(line[:0])
 		if err != nil && !errors.Is(err, io.EOF) {
 			s.readFault(at, err)
 			return
@@ -60,7 +62,15 @@ func (s *scanner) eachInStream(at place, in io.Reader, each func(place, jsontext
 		at.line += countLines(passed)
 		seen += int64(len(passed))
 	}
-	decoder := jsontext.NewDecoder(io.TeeReader(in, &unseen))
+	decoder := jsontext.NewDecoder(readerFunc(func(p []byte) (int, error) {
+		// The decoder asks for more only while the value at hand is unfinished.
+		if unseen.Len() > maxDocumentBytes {
+			return 0, errTooLarge
+		}
+		n, err := in.Read(p)
+		unseen.Write(p[:n])
+		return n, err
+	}))
 	for {
 		var err error
 		if kind := decoder.PeekKind(); kind == ']' || kind == '[' && decoder.StackDepth() == 0 {
@@ -73,6 +83,7 @@ func (s *scanner) eachInStream(at place, in io.Reader, each func(place, jsontext
 				if !each(at, value) {
 					return
 				}
+				advance(decoder.InputOffset())
 			}
 		}
 		if err == nil {
@@ -81,9 +92,14 @@ func (s *scanner) eachInStream(at place, in io.Reader, each func(place, jsontext
 		at.record = 0
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 			advance(syntax.ByteOffset)
-			s.fault(at, "%s", explain("", syntax))
+			s.fault(at, "%s", explain(syntax))
 		} else if !errors.Is(err, io.EOF) {
-			advance(seen + int64(unseen.Len()))
+			if !errors.Is(err, errTooLarge) {
+				advance(seen + int64(unseen.Len()))
+			}
+			if cause := errors.Unwrap(err); cause != nil {
+				err = cause // without the decoder's own words
+			}
 			s.readFault(at, err)
 		}
 		return

@@ -1,16 +1,6 @@
 package corpus
 
-import (
-	"bufio"
-	"fmt"
-	"io"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	jsonv1 "github.com/go-json-experiment/json/v1"
-
-	"eventsmith.dev/eventsmith/trainer/event"
-)
+import "eventsmith.dev/eventsmith/trainer/event"
 
 var native = recordFormat{
 	matches: func(r record) bool { return r.has("text") || r.has("events") },
@@ -20,64 +10,113 @@ var native = recordFormat{
 	read:    readNative,
 }
 
-// nativeEvent is event.Event as a user may write it: pointers tell what was left out.
-type nativeEvent struct {
-	ID         scalar            `json:"id"`
-	Type       scalar            `json:"type"`
-	Trigger    *nativeSpan       `json:"trigger"`
-	Arguments  []nativeArgument  `json:"arguments"`
-	Attributes map[string]scalar `json:"attributes"`
-	Confidence float32           `json:"confidence"`
-}
-
-type nativeSpan struct {
-	Start *offset `json:"start"`
-	End   *offset `json:"end"`
-	Text  *string `json:"text"`
-}
-
-type nativeArgument struct {
-	Role scalar `json:"role"`
-	nativeSpan
-	Event      scalar  `json:"event"`
-	Confidence float32 `json:"confidence"`
-}
-
+// readNative refuses unknown fields: trigger and arguments are optional, so a misspelt one would
+// otherwise go unnoticed.
 func readNative(d *draft, r record) {
-	var events []nativeEvent
-	// Trigger and arguments are optional, so a misspelt one would otherwise go unnoticed.
-	if !d.decode(r, "events", &events, json.RejectUnknownMembers(true)) {
-		return
-	}
-	for _, raw := range events {
-		e := event.Event{ID: string(raw.ID), Type: string(raw.Type), Confidence: raw.Confidence}
-		if raw.Trigger != nil {
-			e.Trigger = new(raw.Trigger.mention(d, label{"trigger of", e.Type}))
+	c := d.open(r, "events")
+	c.list(func(int) {
+		var (
+			e         event.Event
+			trigger   writtenSpan
+			triggered bool
+		)
+		c.object(func(name string) {
+			switch name {
+			case "id":
+				e.ID = c.scalar()
+			case "type":
+				e.Type = c.scalar()
+			case "trigger":
+				triggered = c.object(func(name string) {
+					if !trigger.read(c, name) {
+						c.unknown("start", "end", "text")
+					}
+				})
+			case "arguments":
+				c.list(func(int) { d.arguments = append(d.arguments, nativeArgument(d, c)) })
+			case "attributes":
+				c.object(func(name string) { setAttribute(&e, name, c.scalar()) })
+			case "confidence":
+				e.Confidence = c.number()
+			default:
+				c.unknown("id", "type", "trigger", "arguments", "attributes", "confidence")
+			}
+		})
+		if triggered {
+			e.Trigger = new(trigger.mention(d, label{"trigger of", e.Type}))
 		}
-		for _, a := range raw.Arguments {
-			e.Arguments = append(e.Arguments, event.Argument{
-				Role:       string(a.Role),
-				Mention:    a.mention(d, label{"argument", string(a.Role)}),
-				Event:      string(a.Event),
-				Confidence: a.Confidence,
-			})
-		}
-		for name, value := range raw.Attributes {
-			setAttribute(&e, name, string(value))
-		}
+		e.Arguments = d.takeArguments()
 		d.add(e)
-	}
+	})
 	if !d.faulty {
 		checkLinks(d)
 	}
 }
 
-func (s nativeSpan) mention(d *draft, of label) event.Mention {
-	if s.Start == nil || s.End == nil {
+func nativeArgument(d *draft, c *cursor) (a event.Argument) {
+	var span writtenSpan
+	c.object(func(name string) {
+		switch name {
+		case "role":
+			a.Role = c.scalar()
+		case "event":
+			a.Event = c.scalar()
+		case "confidence":
+			a.Confidence = c.number()
+		default:
+			if !span.read(c, name) {
+				c.unknown("role", "start", "end", "text", "event", "confidence")
+			}
+		}
+	})
+	a.Mention = span.mention(d, label{"argument", a.Role})
+	return a
+}
+
+// writtenSpan is "start", "end" and "text" as a file has them.
+type writtenSpan struct {
+	event.Span
+	text                      string
+	hasStart, hasEnd, hasText bool
+}
+
+// read takes the member if it is one of the span's.
+func (s *writtenSpan) read(c *cursor, name string) bool {
+	switch name {
+	case "start":
+		s.Start, s.hasStart = c.offset(), true
+	case "end":
+		s.End, s.hasEnd = c.offset(), true
+	case "text":
+		s.readText(c)
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *writtenSpan) readText(c *cursor) {
+	if !c.null() {
+		s.text, s.hasText = c.text(), true
+	}
+}
+
+func (s writtenSpan) complete(d *draft, of label) bool {
+	if !s.hasStart || !s.hasEnd {
 		d.fault(`%s needs both "start" and "end"; %s`, of, offsetsRemedy)
+	}
+	return s.hasStart && s.hasEnd
+}
+
+func (s writtenSpan) mention(d *draft, of label) event.Mention {
+	if !s.complete(d, of) {
 		return event.Mention{}
 	}
-	return d.mention(of, spanOf(*s.Start, *s.End), s.Text)
+	mention := d.mention(of, s.Span)
+	if s.hasText && mention.Text != "" && mention.Text != s.text {
+		d.mismatch(of, s.Span, s.text, mention.Text)
+	}
+	return mention
 }
 
 func setAttribute(e *event.Event, name, value string) {
@@ -91,7 +130,10 @@ func setAttribute(e *event.Event, name, value string) {
 func checkLinks(d *draft) {
 	byID := map[string]*event.Event{}
 	for i, e := range d.doc.Events {
-		if e.ID != "" && byID[e.ID] != nil {
+		if e.ID == "" {
+			continue
+		}
+		if byID[e.ID] != nil {
 			d.fault("two events have the id %q; give each its own, or none", e.ID)
 		}
 		byID[e.ID] = &d.doc.Events[i]
@@ -108,23 +150,4 @@ func checkLinks(d *draft) {
 			}
 		}
 	}
-}
-
-var writeOptions = json.JoinOptions(
-	json.Deterministic(true),
-	jsonv1.OmitEmptyWithLegacySemantics(true), // as the tags of package event mean it
-	jsontext.EscapeForJS(true),                // some line readers break at U+2028
-	jsontext.AllowInvalidUTF8(true),           // an id may come from any file name
-)
-
-// Write writes docs in the native format, one a line.
-func Write(w io.Writer, docs []event.Document) error {
-	out := bufio.NewWriter(w)
-	encoder := jsontext.NewEncoder(out, writeOptions)
-	for _, doc := range docs {
-		if err := json.MarshalEncode(encoder, doc); err != nil {
-			return fmt.Errorf("write document %q: %w", doc.ID, err)
-		}
-	}
-	return out.Flush()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
 	"eventsmith.dev/eventsmith/trainer/corpus"
@@ -84,12 +85,20 @@ const (
 	ecrRecord = `{"doc_id": 7, "text": "Ivo, 40, son of Una, fell ill today", "entities": [], "patient": [[5, 7, "Age"]], ` +
 		`"relations": [{"type": [9, 12, "SocialRelation"], "tuple": [[16, 19, "Name"]]}], ` +
 		`"events": [{"type": [21, 29, "Onset"], "tuple": [[30, 35, "Date"]]}]}`
+	dueeRecord = `{"text": "😷甲公司裁员900人", "id": "d", "event_list": [{"event_type": "组织关系-裁员", "trigger": "裁员", "trigger_start_index": 4, ` +
+		`"arguments": [{"argument_start_index": 6, "role": "人数", "argument": "900人", "alias": []}], "class": "组织关系"}]}`
+	texteeRecord = `{"doc_id": "news", "wnd_id": "news-1", "text": "😷 Ivo's co-pilot  resigned.", "lang": "en", ` +
+		`"tokens": ["😷", "Ivo", "'s", "co", "-", "pilot", "resigned", "."], "entity_mentions": [], "event_mentions": [{"id": "V1", ` +
+		`"event_type": "Personnel:End", "trigger": {"text": "resigned", "start": 6, "end": 7}, ` +
+		`"arguments": [{"entity_id": "N1", "role": "Person", "text": "co - pilot", "start": 3, "end": 6}]}]}`
 )
 
 func TestRecordFormatsAreRecognisedFromContent(t *testing.T) {
 	for format, c := range map[string]struct{ record, id, events string }{
 		"fewfc":  {fewfcRecord, "f", "收购[收购] sub=甲 obj=乙 obj=丙"},
 		"ecr":    {ecrRecord, "7", "Patient Age=40; Onset[fell ill] Date=today; SocialRelation[son] Name=Una"},
+		"duee":   {dueeRecord, "d", "组织关系-裁员[裁员] 人数=900人"},
+		"textee": {texteeRecord, "news-1", "Personnel:End[resigned] Person=co-pilot"},
 		"native": {nested, "1", "Expression[expression] Theme=ICAM-1; Regulation[induces] Theme=expression->E1; Topic"},
 	} {
 		files{"x": c.record}.enter(t)
@@ -121,14 +130,20 @@ func TestAWrongRecordGivesLineCauseAndRemedy(t *testing.T) {
 		{nested, `,"group":"g"}`, ``, `is not valid JSON: it ends too soon`},
 		{nested, "é", "\xe9", `is not UTF-8 text; save the file as UTF-8`},
 		{eventless, `"Nothing."`, `null`, `"text" is null`},
-		{eventless, eventless, `"Nothing."`, `the record is a string, but must be an object`},
+		{eventless, eventless, `"Nothing."`, `the record is "Nothing.", but must be an object`},
 		{fewfcRecord, `"args"`, `"arguments"`, `event 1 needs both "trigger" and "args"`},
 		{fewfcRecord, `[0, 1]`, `[0]`, `argument "sub" needs "span": [start, end]`},
 		{fewfcRecord, `[0, 1]`, `[null, 1]`, `/events/0/args/sub/0/span/0 is null, but must be a whole number`},
 		{fewfcRecord, `[0, 1]`, `[1, 2]`, `argument "sub" says "甲" but offsets 1-2 hold "收"`},
 		{ecrRecord, `"patient"`, `"patients"`, `has no "patient" field`},
 		{ecrRecord, `"tuple"`, `"tuples"`, `/relations/0 needs both "type" and "tuple"`},
-		{ecrRecord, `[5, 7, "Age"]`, `[5, "Age"]`, `[5 "Age"] is not a span; write [start, end, "Label"]`},
+		{ecrRecord, `[5, 7, "Age"]`, `[5, 7]`, `/patient/0 is not a span; write [start, end, "Label"]`},
+		{eventless, `[]}`, `[]} {}`, `is not valid JSON: more follows the record on its line`},
+		{dueeRecord, `"trigger_start_index": 4`, `"trigger_start_index": 5`, `trigger of "组织关系-裁员" says "裁员" but offsets 5-7 hold "员9"`},
+		{dueeRecord, `"argument_start_index": 6, `, ``, `argument "人数" needs both "argument" and "argument_start_index"`},
+		{dueeRecord, `"arguments"`, `"args"`, `event 1 needs "arguments"`},
+		{texteeRecord, `"start": 3`, `"start": 2`, `argument "Person" says "co - pilot" but tokens 2-6 hold "'s co-pilot"`},
+		{texteeRecord, `"end": 7`, `"end": 9`, `trigger of "Personnel:End" needs "start" and "end" within the 8 tokens`},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			files{"x.jsonl": c.record + "\n\n" + strings.Replace(c.record, c.old, c.new, 1) + "\n"}.enter(t)
@@ -136,6 +151,56 @@ func TestAWrongRecordGivesLineCauseAndRemedy(t *testing.T) {
 			wantError(t, err, "x.jsonl:3: "+c.want)
 		})
 	}
+}
+
+func TestTextEEGroupsWindowsAndFallsBackOnItsTokens(t *testing.T) {
+	files{"x.json": strings.Replace(texteeRecord, "Ivo's", "Ivo’s", 1)}.enter(t)
+	docs, source := load(t, "x.json", corpus.Options{})
+	equal(t, []string{docs[0].Group, outline(docs[0])}, []string{"news", "Personnel:End[resigned] Person=co - pilot"})
+	equal(t, noteCounts(source)["texts replaced by their tokens, joined by spaces, since the two differ"], 1)
+}
+
+func TestTheTextFieldCanBeNamed(t *testing.T) {
+	files{"x.json": `{"content": "Rain.", "events": [{"type": "Weather"}]}`, "y.json": `{"body": "Fog."}`}.enter(t)
+	docs, _ := load(t, "x.json", corpus.Options{TextField: "content"})
+	equal(t, []string{docs[0].Text, outline(docs[0])}, []string{"Rain.", "Weather"})
+	for doc, err := range corpus.TextsWith("y.json", corpus.Options{TextField: "body"}) {
+		equal(t, []any{doc.Text, err}, []any{"Fog.", nil})
+	}
+	_, err := corpus.Read("y.json", corpus.Options{})
+	wantError(t, err, `has no "text" field, only "body"`, "--text-field")
+}
+
+func TestOtherEncodingsAreReadOnceNamed(t *testing.T) {
+	gbk, err := simplifiedchinese.GBK.NewEncoder().String(fewfcRecord)
+	equal(t, err, nil)
+	files{"gbk.json": gbk, "bom.json": "\uFEFF" + fewfcRecord, "latin.json": "{\"text\": \"caf\xe9 \", \"events\": []}"}.enter(t)
+	for _, path := range []string{"gbk.json", "bom.json"} {
+		docs, _ := load(t, path, corpus.Options{Encoding: "GBK"})
+		equal(t, docs[0].Text, "甲收购乙和丙")
+	}
+	for encoding, want := range map[string]string{
+		"": "with the encoding setting", "gbk": "latin.json:1: is not gbk text", "ansi": `unknown encoding "ansi"`,
+	} {
+		_, err := corpus.Read("latin.json", corpus.Options{Encoding: encoding})
+		wantError(t, err, want)
+	}
+}
+
+func TestSkippingCountsEachFaultyDocumentOnce(t *testing.T) {
+	twoFaults := strings.NewReplacer(`"end":13`, `"end":99`, `"end":20`, `"end":99`).Replace(nested)
+	files{
+		"c/a.jsonl": eventless + "\n" + twoFaults + "\n{\"cut\n" + nested, "c/b.txt": "x", "c/b.ann": "T1\tX 0 5\tx",
+		"bad.jsonl": twoFaults, "latin.jsonl": eventless + "\n\xe9",
+	}.enter(t)
+	skip := corpus.Options{SkipFaulty: true}
+	docs, source := load(t, "c", skip)
+	equal(t, []int{len(docs), len(source.Notes), source.Notes[0].Count}, []int{2, 1, 3})
+	equal(t, strings.HasPrefix(source.Notes[0].First, `c/a.jsonl:2: argument "Theme" has offsets 14-99`), true)
+	_, err := corpus.Read("bad.jsonl", skip)
+	wantError(t, err, "holds no annotated documents but those left out", "has offsets 14-99")
+	_, err = corpus.Read("latin.jsonl", skip) // the rest of the file would be lost uncounted
+	wantError(t, err, "is not UTF-8")
 }
 
 func TestReadingGoesOnAfterABrokenLine(t *testing.T) {
@@ -177,7 +242,7 @@ func wantSoundSpans(t *testing.T, path string) {
 }
 
 func FuzzRecordsAreRefusedOrSound(f *testing.F) {
-	for _, seed := range []string{clean, "[" + nested + "]", fewfcRecord, ecrRecord, "[]]", "null"} {
+	for _, seed := range []string{clean, "[" + nested + "]", fewfcRecord, ecrRecord, dueeRecord, texteeRecord, "[]]", "null"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

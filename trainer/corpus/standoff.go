@@ -14,7 +14,7 @@ func (s *scanner) readStandoff(f file, as *format) {
 	if !ok {
 		return
 	}
-	d := &draft{scanner: s, doc: event.Document{ID: f.name}}
+	d := &draft{scanner: s, doc: event.Document{ID: unescaped(f.name)}}
 	notation := annotations{ids: map[string]place{}}
 	if entities := as.standoff.entities; entities != "" && exists(f.sibling(entities)) {
 		notation.parse(d, f.sibling(entities))
@@ -23,7 +23,7 @@ func (s *scanner) readStandoff(f file, as *format) {
 	alignText(d, f.path, text, notation.bounds)
 	notation.resolve(d)
 
-	d.at = place{file: f.path}
+	d.at = s.placeOf(f.path)
 	if as.standoff.group != nil {
 		d.doc.Group = firstGroup(as.standoff.group, f.name[strings.LastIndex(f.name, "/")+1:])
 	}
@@ -50,16 +50,18 @@ func (a *annotations) resolve(d *draft) {
 			d.fault("refers to %s, which marks no text; refer to a T line or, as an argument, an E line", id)
 		}
 		used[id] = true
+		d.mark(mention.Text)
 		return mention
 	}
 	position := map[string]int{}
 	for _, line := range a.events {
 		d.at = line.at
-		e := event.Event{ID: line.id, Type: line.trigger.name, Trigger: new(span(line.trigger.target))}
+		e := event.Event{ID: line.id, Type: unescaped(line.trigger.name), Trigger: new(span(line.trigger.target))}
 		for _, ref := range line.arguments {
-			argument := event.Argument{Role: unnumbered(d, ref.name)}
+			argument := event.Argument{Role: unescaped(unnumbered(d, ref.name))}
 			if trigger, nested := triggers[ref.target]; nested {
 				argument.Mention, argument.Event = mentions[trigger], ref.target
+				d.mark(argument.Text)
 			} else {
 				argument.Mention = span(ref.target)
 			}
@@ -81,7 +83,9 @@ func (a *annotations) resolve(d *draft) {
 func (a *annotations) attachAttributes(d *draft, position map[string]int) {
 	for _, attr := range a.attributes {
 		d.at = attr.at
-		if i, ok := position[attr.target]; ok {
+		if i, ok := position[attr.target]; ok && attr.name == noTrigger {
+			d.doc.Events[i].Trigger = nil
+		} else if ok {
 			setAttribute(&d.doc.Events[i], attr.name, attr.value)
 		} else if _, declared := a.ids[attr.target]; declared {
 			d.note("attributes left out: not of an event")

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"eventsmith.dev/eventsmith/experiment/store"
+	"eventsmith.dev/eventsmith/trainer/corpus"
 )
 
 // Progress hears how many bytes of a file have arrived, about once a megabyte and at the end. The total
@@ -22,16 +23,23 @@ type Progress func(file string, done, total int64)
 
 // Data gives a local path for a data location. A local path is given back as it is. An https:// file, an
 // s3:// object or all below an s3:// prefix is downloaded afresh, under its own name, into a new folder
-// inside dir. An error leaves nothing there.
+// inside dir. An error leaves nothing there. A glob, on disk or on s3://, gives a local glob. A
+// location that ends in #sha256=HEX must be one file with that checksum.
 func Data(ctx context.Context, location, dir string, progress Progress) (string, error) {
+	location, sum, err := cutChecksum(location)
+	if err != nil {
+		return "", err
+	}
 	var fetch func(context.Context, string, string, Progress) (string, error)
 	switch scheme, _, remote := strings.Cut(location, "://"); {
 	case !remote:
 		_, err := os.Stat(location)
-		if errors.Is(err, fs.ErrNotExist) {
+		if missing := errors.Is(err, fs.ErrNotExist); missing && !corpus.IsGlob(location) {
 			return "", fmt.Errorf("%s: %w; check the path", location, fs.ErrNotExist)
+		} else if err != nil && !missing {
+			return "", err
 		}
-		return location, err
+		return location, verify(location, location, sum)
 	case scheme == "s3":
 		fetch = fromS3
 	case scheme == "https" || scheme == "http":
@@ -47,6 +55,9 @@ func Data(ctx context.Context, location, dir string, progress Progress) (string,
 		return "", err
 	}
 	local, err := fetch(ctx, location, own, progress)
+	if err == nil {
+		err = verify(location, local, sum)
+	}
 	if err != nil {
 		return "", errors.Join(err, os.RemoveAll(own))
 	}
@@ -60,40 +71,6 @@ func fromWeb(ctx context.Context, location, dir string, progress Progress) (stri
 	}
 	target := localName(dir, address.Path)
 	return target, Get(ctx, location, "", target, progress)
-}
-
-func fromS3(ctx context.Context, location, dir string, progress Progress) (string, error) {
-	bucketName, name, _ := strings.Cut(strings.TrimPrefix(location, "s3://"), "/")
-	bucket, err := store.Open("s3://" + bucketName)
-	if err != nil {
-		return "", err
-	}
-	target := localName(dir, name)
-	// The object is tried first, because the right to read it need not come with the right to list.
-	if name != "" && !strings.HasSuffix(name, "/") {
-		err := Object(ctx, bucket, store.Object{Name: name, Size: -1}, target, progress)
-		if !errors.Is(err, fs.ErrNotExist) {
-			return target, err
-		}
-		name += "/"
-	}
-	objects, err := bucket.List(ctx, name)
-	if err != nil {
-		return "", err
-	}
-	if len(objects) == 0 {
-		return "", fmt.Errorf("%s: %w, as an object or as a prefix; check the name", location, fs.ErrNotExist)
-	}
-	for _, object := range objects {
-		below, err := filepath.Localize(strings.TrimPrefix(object.Name, name))
-		if err != nil {
-			return "", fmt.Errorf("%s: %q cannot be a file's name here; rename the object", location, object.Name)
-		}
-		if err := Object(ctx, bucket, object, filepath.Join(target, below), progress); err != nil {
-			return "", err
-		}
-	}
-	return target, nil
 }
 
 // localName keeps the last part of a remote path, which readers go by and errors show.

@@ -1,0 +1,184 @@
+package corpus
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/csv"
+	"encoding/gob"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"eventsmith.dev/eventsmith/trainer/event"
+)
+
+// cellSeparator stands between several values in one cell.
+const cellSeparator = " | "
+
+var eventColumns = []string{"document", "event", "type", "trigger", "trigger_start", "trigger_end", "attributes", "confidence"}
+
+// table is what the two CSV forms share.
+type table struct {
+	tally
+	out *csv.Writer
+}
+
+func newTable(w io.Writer) table {
+	buffer := newBuffer(w)
+	// Without the mark, Excel takes UTF-8 for the system's code page. An error comes again on flushing.
+	_, _ = buffer.WriteString("\uFEFF")
+	return table{out: csv.NewWriter(buffer)} // which takes over a bufio.Writer as its own
+}
+
+func (t *table) row(cells []string) error {
+	for i, cell := range cells {
+		cells[i] = asText(cell)
+	}
+	return t.out.Write(cells)
+}
+
+func (t *table) flush() error {
+	t.out.Flush()
+	return t.out.Error()
+}
+
+// eventCells gives the eventColumns of each of a document's events.
+func (t *table) eventCells(doc event.Document) [][]string {
+	if len(doc.Events) == 0 {
+		t.countIn(doc, "documents without events, which get no row")
+	}
+	rows := make([][]string, len(doc.Events))
+	for i, e := range doc.Events {
+		// The sign keeps a number that is made up here from clashing with an id such as E1.
+		rows[i] = slices.Concat([]string{doc.ID, cmp.Or(e.ID, "#"+strconv.Itoa(i+1)), e.Type}, mentionCells(e.Trigger),
+			[]string{strings.Join(attributePairs(e), cellSeparator), confidenceCell(e.Confidence)})
+	}
+	return rows
+}
+
+// asText puts an apostrophe before a cell that a spreadsheet would run as a formula.
+func asText(cell string) string {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(cell, unicode.IsSpace))
+	if strings.ContainsRune("=+-@＝＋－＠", first) || strings.HasPrefix(cell, "\t") || strings.HasPrefix(cell, "\r") {
+		return "'" + cell
+	}
+	return cell
+}
+
+func mentionCells(m *event.Mention) []string {
+	if m == nil {
+		return make([]string, 3)
+	}
+	return []string{m.Text, strconv.Itoa(m.Start), strconv.Itoa(m.End)}
+}
+
+func confidenceCell(confidence float32) string {
+	if confidence == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(float64(confidence), 'f', -1, 32)
+}
+
+type argumentTable struct{ table }
+
+var argumentColumns = []string{"role", "argument", "argument_start", "argument_end", "argument_event", "argument_confidence"}
+
+// NewArgumentCSVWriter writes CSV with a row for each argument, and one for an event that has none.
+func NewArgumentCSVWriter(w io.Writer) Writer {
+	t := &argumentTable{newTable(w)}
+	_ = t.row(slices.Concat(eventColumns, argumentColumns)) // an error comes again on flushing
+	return t
+}
+
+func (t *argumentTable) Write(doc event.Document) (err error) {
+	for i, cells := range t.eventCells(doc) {
+		arguments := doc.Events[i].Arguments
+		if len(arguments) == 0 {
+			err = cmp.Or(err, t.row(slices.Concat(cells, make([]string, len(argumentColumns)))))
+		}
+		for _, a := range arguments {
+			err = cmp.Or(err, t.row(slices.Concat(cells, []string{a.Role}, mentionCells(&a.Mention), []string{a.Event, confidenceCell(a.Confidence)})))
+		}
+	}
+	return err
+}
+
+func (t *argumentTable) Close() error { return t.flush() }
+
+// eventTable keeps its rows on disk until the last has shown which columns there are.
+type eventTable struct {
+	table
+	roles   map[string]bool
+	spool   *os.File
+	buffer  *bufio.Writer
+	encoder *gob.Encoder
+}
+
+type eventRow struct {
+	Cells  []string
+	ByRole map[string][]string
+}
+
+// NewEventCSVWriter writes CSV with a row for each event and a column for each role.
+func NewEventCSVWriter(w io.Writer) (Writer, error) {
+	spool, err := os.CreateTemp("", "eventsmith-")
+	if err != nil {
+		return nil, err
+	}
+	// An open file outlives its name, so nothing stays behind however the program ends.
+	if err := os.Remove(spool.Name()); err != nil {
+		return nil, errors.Join(err, spool.Close())
+	}
+	buffer := newBuffer(spool)
+	return &eventTable{table: newTable(w), roles: map[string]bool{}, spool: spool, buffer: buffer, encoder: gob.NewEncoder(buffer)}, nil
+}
+
+func (t *eventTable) Write(doc event.Document) error {
+	for i, cells := range t.eventCells(doc) {
+		row := eventRow{Cells: cells, ByRole: map[string][]string{}}
+		for _, a := range doc.Events[i].Arguments {
+			t.roles[a.Role], row.ByRole[a.Role] = true, append(row.ByRole[a.Role], a.Text)
+		}
+		if err := t.encoder.Encode(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *eventTable) Close() error {
+	defer t.spool.Close()
+	roles, header := slices.Sorted(maps.Keys(t.roles)), slices.Clone(eventColumns)
+	for _, role := range roles {
+		if slices.Contains(eventColumns, role) {
+			role = "role:" + role
+		}
+		header = append(header, role)
+	}
+	if err := errors.Join(t.buffer.Flush(), t.row(header)); err != nil {
+		return err
+	}
+	if _, err := t.spool.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	for decoder := gob.NewDecoder(t.spool); ; {
+		var row eventRow
+		if err := decoder.Decode(&row); errors.Is(err, io.EOF) {
+			return t.flush()
+		} else if err != nil {
+			return err
+		}
+		for _, role := range roles {
+			row.Cells = append(row.Cells, strings.Join(row.ByRole[role], cellSeparator))
+		}
+		if err := t.row(row.Cells); err != nil {
+			return err
+		}
+	}
+}

@@ -51,7 +51,7 @@ func (t task) prepare(ctx context.Context, p *plan.Preparation) error {
 	}
 	slog.Info("read the corpus", "train", len(s[trainAt].Docs), "dev", len(s[devAt].Docs), "test", len(s[testAt].Docs), "warnings", found.Warnings)
 	prepared.Findings, err = t.commitContent(ctx, "findings", func(dir string) error {
-		return writeJSON(filepath.Join(dir, findingsFile), found)
+		return writeJSON(filepath.Join(dir, findingsFile), found.WithoutQuotes())
 	})
 	if err != nil {
 		return err

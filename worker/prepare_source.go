@@ -52,7 +52,7 @@ func (src Source) Examine(ctx context.Context, s []findings.Split) (report.Findi
 func (src Source) examine(s []findings.Split, encoders map[string]hub.Encoder) (report.Findings, error) {
 	var views []findings.View
 	for _, v := range src.Views {
-		view := findings.View{Encoder: download.Redact(v.Encoder), WindowTokens: v.WindowTokens}
+		view := findings.View{Encoder: Shown(v.Encoder), WindowTokens: v.WindowTokens}
 		if encoder, pretrained := encoders[v.Encoder]; pretrained {
 			var err error
 			if view.Tokenizer, err = wordpiece.Load(encoder.Dir); err != nil {
@@ -88,7 +88,7 @@ func (src Source) read(ctx context.Context, l v1alpha1.Location) (findings.Split
 	if split.Cut {
 		return split, nil
 	}
-	path, err := download.Data(ctx, inDir(src.Dir, l.Path), src.Scratch, src.Progress)
+	path, err := download.Data(ctx, download.Pinned(inDir(src.Dir, l.Path), l.SHA256), src.Scratch, src.Progress)
 	if err != nil {
 		return split, err
 	}
@@ -96,7 +96,7 @@ func (src Source) read(ctx context.Context, l v1alpha1.Location) (findings.Split
 	split.Docs, split.Source, err = corpus.Load(path, corpus.Options{
 		Format: d.Format, GroupBy: d.GroupBy, TextField: d.TextField, Encoding: d.Encoding, SkipFaulty: d.SkipFaulty,
 		// The report names files as the experiment does, whichever machine read them.
-		Name: download.Redact(l.Path),
+		Name: Shown(l.Path),
 	})
 	return split, err
 }
@@ -116,6 +116,14 @@ func (src Source) encoders(ctx context.Context) (map[string]hub.Encoder, error) 
 		encoders[name] = encoder
 	}
 	return encoders, nil
+}
+
+// Shown is a location as findings name it: a URL without its credentials, and a path as it is.
+func Shown(location string) string {
+	if strings.Contains(location, "://") {
+		return download.Redact(location)
+	}
+	return location
 }
 
 // inDir resolves a relative path against dir, and leaves URLs and absolute paths as they are.

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/report"
 )
@@ -121,7 +123,8 @@ func TestDataThatCannotBeLearnedFromIsBadInput(t *testing.T) {
 		"the training data has no events":       {Data: v1alpha1.Data{Train: "bare.jsonl"}},
 		"the 20 dev documents have no events":   {Data: v1alpha1.Data{Train: "good.jsonl", Dev: "bare.jsonl"}},
 		"data.test: ":                           {Data: v1alpha1.Data{Train: "good.jsonl", Test: "absent.jsonl"}},
-		`"csv"`:                                 {Data: v1alpha1.Data{Train: "good.jsonl", Format: "csv"}},
+		`"xlsx"`:                                {Data: v1alpha1.Data{Train: "good.jsonl", Format: "xlsx"}},
+		"has the sha256":                        {Data: v1alpha1.Data{Train: "good.jsonl", SHA256: v1alpha1.Checksums{Train: strings.Repeat("0", 64)}}},
 		"metric AC is always 0":                 {Data: good, Metrics: []string{"TC", "AC"}},
 		`no type "visit"; did you mean "Visit"`: {Data: good, Schema: v1alpha1.Schema{Drop: v1alpha1.Drop{Types: []string{"visit"}}}},
 		"the schema drops every event":          {Data: good, Schema: v1alpha1.Schema{Drop: v1alpha1.Drop{Types: []string{"Visit"}}}},
@@ -164,5 +167,26 @@ func TestTheSchemaChangesEverySplitAndInspectingAgreesWithTheStep(t *testing.T) 
 	inspected, err := Source{Preparation: &p, Scratch: t.TempDir()}.Inspect(t.Context())
 	if err != nil || !reflect.DeepEqual(inspected, found) {
 		t.Errorf("inspecting gave %+v, %v; want %+v", inspected, err, found)
+	}
+}
+
+func TestReaderOptionsApplyAndTheFindingsQuoteNoText(t *testing.T) {
+	// Windows-1252 in one line, as an array, with a span in the last record that disagrees with its text.
+	var records []string
+	for i := range 21 {
+		records = append(records, fmt.Sprintf(`{"body": "Zo%s went %d.", "events": [{"type": "Visit", "trigger": {"start": 4, "end": %d, "text": "went"}}]}`, "\xeb", i, 8+i/20))
+	}
+	r, dir, content := newResults(t), t.TempDir(), []byte("["+strings.Join(records, ",")+"]")
+	must(t, os.WriteFile(filepath.Join(dir, "all.json"), content, 0o600))
+	got, err := prepare(t, r, plan.Preparation{Dir: dir, Data: v1alpha1.Data{
+		Train: "all.json", TextField: "body", Encoding: "windows-1252", SkipFaulty: true,
+		SHA256: v1alpha1.Checksums{Train: fmt.Sprintf("%x", sha256.Sum256(content))},
+	}}, nil)
+	must(t, err)
+	found, err := Read[report.Findings](t.Context(), r, got.Findings, findingsFile)
+	must(t, err)
+	want := []corpus.Note{{What: "faulty documents left out", Count: 1, First: "all.json:1: record 21"}}
+	if notes := found.Splits[trainAt].Source.Notes; !slices.Equal(notes, want) || strings.Contains(fmt.Sprint(found), "went") {
+		t.Errorf("got %+v", found)
 	}
 }

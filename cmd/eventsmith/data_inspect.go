@@ -20,7 +20,6 @@ import (
 	"eventsmith.dev/eventsmith/trainer/score"
 	"eventsmith.dev/eventsmith/trainer/settings"
 	"eventsmith.dev/eventsmith/worker"
-	"eventsmith.dev/eventsmith/worker/download"
 )
 
 func inspectCommand(opts *corpus.Options) *cobra.Command {
@@ -96,7 +95,7 @@ func inspectPaths(ctx context.Context, paths []string, opts corpus.Options, view
 	}
 	splits, errs := make([]findings.Split, len(paths)), make([]error, len(paths))
 	for i, path := range paths {
-		splits[i].Name = download.Redact(path)
+		splits[i].Name = worker.Shown(path)
 		splits[i].Docs, splits[i].Source, errs[i] = loadCorpus(ctx, path, opts)
 	}
 	if err := errors.Join(errs...); err != nil {

@@ -45,6 +45,8 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 				return fmt.Errorf("--config %s is overwritten with XML, so its name must end in .xml", config)
 			case len(paths) == 0:
 				return errors.New("name the texts to read, or - for standard input")
+			case opts.SkipFaulty || opts.GroupBy != "":
+				return errors.New("--skip-faulty and --group-by apply to annotated corpora, not to texts; remove them")
 			case p.model.Threads < 0:
 				return errors.New("--threads must not be negative")
 			}
@@ -54,7 +56,7 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 			if err := os.WriteFile(config, []byte(corpus.LabelStudioConfig(p.schema)), 0o666); err != nil {
 				return err
 			}
-			return p.write(cmd.Context(), textsOf(paths), cmd.OutOrStdout(), cmd.ErrOrStderr())
+			return p.write(cmd.Context(), textsAt(cmd.Context(), paths, *opts), cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
 	cmd.Flags().StringVar(&rules, "rules", "", "YAML file of keywords, patterns and gazetteers")
@@ -64,6 +66,25 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 	cmd.Flags().StringVar(&p.model.Precision, "precision", settings.Auto, "the model's: auto, fp32 or bf16")
 	cmd.Flags().IntVar(&p.model.Threads, "threads", 0, "threads for the model (default all)")
 	return cmd
+}
+
+// textsAt streams the documents of one location after another.
+func textsAt(ctx context.Context, locations []string, opts corpus.Options) iter.Seq2[event.Document, error] {
+	return func(yield func(event.Document, error) bool) {
+		more := true
+		for _, location := range locations {
+			err := withLocation(ctx, location, opts, func(path string, opts corpus.Options) error {
+				corpus.TextsWith(path, opts)(func(doc event.Document, err error) bool {
+					more = yield(doc, err)
+					return more
+				})
+				return nil
+			})
+			if !more || err != nil && !yield(event.Document{}, err) {
+				return
+			}
+		}
+	}
 }
 
 // proposer has a model, rules or both.
@@ -121,11 +142,7 @@ func (p *proposer) write(ctx context.Context, texts iter.Seq2[event.Document, er
 	if err := tasks.Close(); err != nil {
 		return err
 	}
-	var notes table
-	for _, note := range tasks.Notes() {
-		notes.row(fmt.Sprint(note.Count), report.Plain(note.What+" (first: "+note.First+")"))
-	}
-	return printTables(summary, append(counts.tables(p.schema), headed("Count\tChanged in writing\n", notes.String())...)...)
+	return printTables(summary, append(counts.tables(p.schema), notesUnder("Left out or changed in writing", tasks.Notes())...)...)
 }
 
 // each passes on the texts in order, with the model's events if there is a model.

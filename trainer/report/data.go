@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,12 +12,31 @@ import (
 	"eventsmith.dev/eventsmith/trainer/score"
 )
 
-// Findings are what is known of a corpus before any training. They hold labels, ids, file names and
-// counts, and never a corpus's text.
+// Findings are what is known of a corpus before any training.
 type Findings struct {
 	// Splits starts with the one that models learn from.
 	Splits   []Split  `json:"splits"`
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// place matches the file, line and record at the start of a note's first case. The cause may follow.
+var place = regexp.MustCompile(`(?s)^(.*?(?:: record \d+)?)(?:: |$)`)
+
+// WithoutQuotes gives findings that can be passed around, as a report is. They hold labels, ids, file
+// names and counts, but not the causes of faults and disputes, which may quote the corpus.
+func (f Findings) WithoutQuotes() Findings {
+	f.Splits = slices.Clone(f.Splits)
+	for i := range f.Splits {
+		source := &f.Splits[i].Source
+		source.Notes, source.Disputes = slices.Clone(source.Notes), slices.Clone(source.Disputes)
+		for j, note := range source.Notes {
+			source.Notes[j].First = place.FindStringSubmatch(note.First)[1]
+		}
+		for j := range source.Disputes {
+			source.Disputes[j].About = ""
+		}
+	}
+	return f
 }
 
 // Split describes one part of a corpus, as models are trained or scored on it.

@@ -18,7 +18,7 @@ type Contradictions struct {
 // compare goes by the Event score, so ids, order and attributes make no difference.
 func (c *Contradictions) compare(earlier, doc event.Document) {
 	events := score.Of([]event.Document{earlier}, []event.Document{doc}).Event
-	if events.Right == events.Gold && events.Right == events.Predicted {
+	if events.Right == max(events.Gold, events.Predicted) {
 		return
 	}
 	if c.Count++; c.Count <= maxExamples {

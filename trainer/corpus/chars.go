@@ -15,7 +15,10 @@ type chars struct {
 	starts []int32
 }
 
-func charsOf(text string) chars {
+func charsOf(text string) chars { return charsIn(new([]int32), text) }
+
+// charsIn is charsOf with the index in a buffer that may be used again.
+func charsIn(buffer *[]int32, text string) chars {
 	ascii := 0
 	for ascii < len(text) && text[ascii] < utf8.RuneSelf {
 		ascii++
@@ -23,13 +26,15 @@ func charsOf(text string) chars {
 	if ascii == len(text) {
 		return chars{text: text}
 	}
-	starts := make([]int32, 0, len(text)+1)
+	starts := slices.Grow((*buffer)[:0], len(text)+1)
 	for i := range len(text) {
 		if utf8.RuneStart(text[i]) {
 			starts = append(starts, int32(i))
 		}
 	}
-	return chars{text, append(starts, int32(len(text)))}
+	starts = append(starts, int32(len(text)))
+	*buffer = starts
+	return chars{text, starts}
 }
 
 func (c chars) len() int {

@@ -73,15 +73,18 @@ func (d *draft) mark(text string) bool {
 	return d.marked <= maxMarkedBytes
 }
 
-// takeArguments gives the arguments collected since it was last called. A document's events share
-// one array, which saves most allocations.
+// takeArguments gives the arguments collected since it was last called. Many events share one
+// array, which saves most allocations.
 func (d *draft) takeArguments() []event.Argument {
 	n := len(d.arguments)
 	if n == 0 {
 		return []event.Argument{}
 	}
 	taken := d.arguments[:n:n]
-	d.arguments = d.arguments[n:]
+	if d.arguments = d.arguments[n:]; cap(d.arguments) < 8 {
+		d.arguments = make([]event.Argument, 0, 64)
+	}
+	d.scanner.spareArguments = d.arguments
 	return taken
 }
 

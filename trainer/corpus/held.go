@@ -38,7 +38,10 @@ func (s *scanner) release() {
 			types.learn(m)
 		}
 	}
-	var spans, events int
+	var (
+		spans, events int
+		faulty        bool
+	)
 	for _, d := range s.held.drafts {
 		if s.stopped {
 			return
@@ -55,12 +58,12 @@ func (s *scanner) release() {
 			spans, events = spans+len(m.spans), events+len(d.doc.Events)
 		}
 		if d.at = d.markups[0].at; d.faulty {
-			spans = 0 // its fault may be why there are no events
+			faulty = true // which may be why there are no events
 		} else if len(annotations) == 1 || d.merge(annotations) {
 			s.send(d.doc, nil)
 		}
 	}
-	if spans > 0 && events == 0 {
+	if spans > 0 && events == 0 && !faulty {
 		s.fault(place{file: s.held.drafts[0].at.file}, "has spans but no events; draw relations from each trigger to its arguments, "+
 			"or give a text a choice that names its event")
 	}

@@ -175,7 +175,7 @@ func (d *draft) readRecord(f *format, r record) {
 	idField := layout.ids[max(0, slices.IndexFunc(layout.ids, r.has))]
 	d.doc.ID = cmp.Or(d.scalar(r, idField), d.doc.ID)
 	if !s.textsOnly {
-		d.chars = charsOf(d.doc.Text)
+		d.chars, d.arguments = charsIn(&s.spareStarts, d.doc.Text), s.spareArguments
 		d.doc.Group = d.scalar(r, groupField)
 		layout.read(d, r)
 		d.noteUnused(r, layout, textField, idField, groupField, s.grouper.field)

@@ -29,6 +29,9 @@ type scanner struct {
 	unusedNotes map[string]string
 	held        held
 	aliases     []alias
+	// spareArguments and spareStarts pass from one record to the next.
+	spareArguments []event.Argument
+	spareStarts    []int32
 	// visited is set while reading a glob, whose matches may lie inside one another.
 	visited map[string]bool
 }

@@ -13,6 +13,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/internal/servertest"
+	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/worker/download"
 )
 
@@ -88,6 +89,53 @@ func TestFailedDownloadLeavesNothingAndShowsNoCredentials(t *testing.T) {
 		if left, _ := os.ReadDir(dir); len(left) > 0 {
 			t.Errorf("%s left %v", location, left)
 		}
+	}
+}
+
+func TestAChecksumPinsOneFile(t *testing.T) {
+	const sum = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad" // of "abc"
+	dir := t.TempDir()
+	must(t, os.WriteFile(dir+"/right", []byte("abc"), 0o600))
+	must(t, os.WriteFile(dir+"/wrong", []byte("abd"), 0o600))
+	server := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	defer server.Close()
+	for _, root := range []string{dir, server.URL} {
+		path, err := download.Data(t.Context(), download.Pinned(root+"/right", strings.ToUpper(sum)), t.TempDir(), nil)
+		must(t, err)
+		wantContent(t, path, "abc")
+	}
+	for location, want := range map[string]string{
+		dir + "/wrong#sha256=" + sum: "/wrong: has the sha256 a52d159f", server.URL + "/wrong#sha256=" + sum: "not " + sum,
+		dir + "#sha256=" + sum: "pins one file", dir + "/r*#sha256=" + sum: "pins one file", dir + "/right#sha256=ba78": "not 64 hex digits",
+	} {
+		scratch := t.TempDir()
+		_, err := download.Data(t.Context(), location, scratch, nil)
+		if left, _ := os.ReadDir(scratch); err == nil || !strings.Contains(err.Error(), want) || len(left) > 0 {
+			t.Errorf("%s gives %v and leaves %v, want %q", location, err, left, want)
+		}
+	}
+}
+
+func TestAGlobOnS3ReadsAsItWouldOnDisk(t *testing.T) {
+	root := servertest.MinIO(t)
+	bucket, err := store.Open(root)
+	must(t, err)
+	for name, content := range map[string]string{
+		"a1.txt": "ran", "a1.ann": "T1\tRun 0 3\tran\nE1\tRun:T1", "a2/x.json": `{"text": "", "events": []}`, "b.json": "broken",
+	} {
+		must(t, bucket.Create(t.Context(), name, []byte(content)))
+	}
+	for pattern, want := range map[string]string{"/*.ann": "a1", "/a?": "a2/x#1", "/**/x.json": "a2/x#1"} {
+		fetched := map[string]bool{}
+		glob, err := download.Data(t.Context(), root+pattern, t.TempDir(), func(file string, _, _ int64) { fetched[file] = true })
+		must(t, err)
+		docs, err := corpus.Read(glob, corpus.Options{})
+		if err != nil || len(docs) != 1 || docs[0].ID != want || fetched["b.json"] {
+			t.Errorf("%s gives %v, %v, after fetching %v", pattern, docs, err, fetched)
+		}
+	}
+	if _, err := download.Data(t.Context(), root+"/*.xml", t.TempDir(), nil); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("no match gives %v", err)
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
-	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/worker/hub"
 )
 
@@ -26,6 +26,7 @@ func (t task) prepare(ctx context.Context, p *plan.Preparation) error {
 		return err
 	}
 	prepared := plan.Prepared{Corpus: plan.Corpus{Schema: s.schema(p.Schema)}, Encoders: map[string]string{}}
+	prepared.Corpus.Schema.BySentence = p.Data.Unit == v1alpha1.UnitSentence
 	for i, key := range []*string{&prepared.Corpus.Train, &prepared.Corpus.Dev, &prepared.Corpus.Test} {
 		*key, err = t.commitContent(ctx, "data", func(dir string) error {
 			return WriteDocuments(filepath.Join(dir, documentsFile), s[i].Docs)
@@ -70,8 +71,8 @@ func (t task) downloading(file string, done, total int64) {
 func (t task) commitEncoder(ctx context.Context, encoder hub.Encoder) (string, error) {
 	const prefix = "encoder"
 	key := prefix + "/" + encoder.Digest
-	if _, found, err := store.Lookup(ctx, t.Store, key); found || err != nil {
-		return key, unavailable(err)
+	if found, err := t.Has(ctx, key); found || err != nil {
+		return key, err
 	}
 	return t.commitContent(ctx, prefix, func(dir string) error {
 		var errs []error

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -104,12 +103,7 @@ func (src Source) read(ctx context.Context, l v1alpha1.Location) (findings.Split
 func (src Source) encoders(ctx context.Context) (map[string]hub.Encoder, error) {
 	encoders := map[string]hub.Encoder{}
 	for _, name := range src.Encoders {
-		location := name
-		// A hub id looks like a relative path. It is one if it exists beside the experiment file.
-		if _, err := os.Stat(inDir(src.Dir, name)); err == nil || strings.HasPrefix(name, ".") {
-			location = inDir(src.Dir, name)
-		}
-		encoder, err := hub.Fetch(ctx, location, src.Progress)
+		encoder, err := hub.Fetch(ctx, src.Dir, name, src.Progress)
 		if err != nil {
 			return nil, err
 		}

@@ -70,6 +70,9 @@ func TestMissingSplitsAreCutByGroupBeforeSentences(t *testing.T) {
 	if !slices.Equal(sizes, []int{160, 20, 20}) {
 		t.Errorf("train, dev and test have %v sentences", sizes)
 	}
+	if !got.Corpus.Schema.BySentence {
+		t.Error("models are not told to read one sentence at a time")
+	}
 }
 
 func TestKeysFollowTheContentAndNotItsLocation(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"eventsmith.dev/eventsmith/trainer/wordpiece"
 )
 
-// WriteRandom writes a Hugging Face folder for an untrained BERT of the given sizes, for tests and
-// benchmarks on machines that reach no model hub.
+// WriteRandom writes a Hugging Face folder for an untrained BERT of the given sizes, so that tests
+// need no download.
 func WriteRandom(dir string, tokenizer *wordpiece.Tokenizer, c Config) error {
 	c.Architecture, c.Activation, c.Epsilon, c.Segments = BERT, "gelu", 1e-12, 2
 	c.Vocabulary = max(c.Vocabulary, tokenizer.Size())

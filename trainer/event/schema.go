@@ -10,6 +10,8 @@ import (
 // Schema lists what a model can predict. Types and roles are sorted by name.
 type Schema struct {
 	Types []Type `json:"types"`
+	// BySentence says that events were learned within single sentences, so text is read one at a time.
+	BySentence bool `json:"bySentence,omitempty"`
 }
 
 // Type is one event type, as the training data uses it.

@@ -93,6 +93,13 @@ func (e *Extractor) Candidates(ctx context.Context, docs []event.Document) ([]ca
 
 // Extract gives the documents' ids and texts with the events found in them.
 func (e *Extractor) Extract(ctx context.Context, docs []event.Document) ([]event.Document, error) {
+	if e.Schema().BySentence {
+		return bySentence(docs, func(sentences []event.Document) ([]event.Document, error) { return e.extract(ctx, sentences) })
+	}
+	return e.extract(ctx, docs)
+}
+
+func (e *Extractor) extract(ctx context.Context, docs []event.Document) ([]event.Document, error) {
 	sets := make([][]candidate.Set, len(e.networks))
 	for i, n := range e.networks {
 		var err error

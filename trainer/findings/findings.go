@@ -18,9 +18,6 @@ import (
 // fewEvents is the number of training events below which a type counts as rare.
 const fewEvents = 10
 
-// scratchVocabulary is the most entries that training learns for a model without a pretrained encoder.
-const scratchVocabulary = 20000
-
 // Split is a part of a corpus, with the record of how it came to be.
 type Split struct {
 	report.Split
@@ -93,7 +90,7 @@ func cuttersOf(views []View, train []event.Document, schema event.Schema) []wind
 		for i, doc := range train {
 			texts[i] = doc.Text
 		}
-		return wordpiece.Learn(texts, scratchVocabulary)
+		return wordpiece.Learn(texts, wordpiece.UsualSize)
 	})
 	cutters := make([]window.Cutter, len(views))
 	for i, view := range views {

@@ -43,7 +43,7 @@ func roundTrip(docs []event.Document, windowTokens int) score.Scores {
 		texts = append(texts, doc.Text)
 	}
 	schema := event.InferSchema(docs)
-	cutter := window.Cutter{Tokenizer: wordpiece.Learn(texts, 20000), Schema: schema, MaxTokens: windowTokens}
+	cutter := window.Cutter{Tokenizer: wordpiece.Learn(texts, wordpiece.UsualSize), Schema: schema, MaxTokens: windowTokens}
 	sets := make([]candidate.Set, len(docs))
 	for i, doc := range docs {
 		for _, w := range cutter.Cut(doc) {

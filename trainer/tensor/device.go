@@ -21,7 +21,7 @@ const (
 
 // ErrNoGPU says that a GPU was asked for and there is none.
 var ErrNoGPU = errors.New("a GPU was asked for, but libtorch finds none: check the NVIDIA driver and that " +
-	"eventsmith was built on a CUDA libtorch, or set `training.device: cpu` to use the CPU")
+	"eventsmith was built on a CUDA libtorch, or use the CPU with `training.device: cpu` (to extract, --device cpu)")
 
 // Backend is a device and the type that models compute in there.
 type Backend struct {

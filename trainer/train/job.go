@@ -42,9 +42,6 @@ type Job struct {
 // ErrDiverged says that the loss or its gradient stopped being finite. Trying again would do the same.
 var ErrDiverged = errors.New("training diverged")
 
-// vocabularySize is the most entries in a vocabulary that is learned from the training texts.
-const vocabularySize = 20000
-
 // Run trains a model, going on from the latest checkpoint if there is one, and writes its folder with
 // the weights that were best on dev. If ctx ends first, it saves a checkpoint and returns ctx's error.
 func Run(ctx context.Context, job Job, modelDir string) (report.Training, error) {
@@ -121,7 +118,7 @@ func declare(job Job, kind settings.Kind, backend tensor.Backend) (*network.Netw
 	for i, doc := range job.Train {
 		texts[i] = doc.Text
 	}
-	tokenizer := wordpiece.Learn(texts, vocabularySize)
+	tokenizer := wordpiece.Learn(texts, wordpiece.UsualSize)
 	c.Encoder = network.UntrainedEncoder(job.Kind, tokenizer.Size())
 	if !kind.UsesEncoder {
 		c.EncoderName = fmt.Sprintf("own %d-d embeddings", c.Encoder.Width)

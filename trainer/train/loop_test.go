@@ -87,7 +87,7 @@ func TestSeedsGiveDifferentModels(t *testing.T) {
 func TestTrainingStopsEarlyAndKeepsTheBestWeights(t *testing.T) {
 	job := newJob(t, "rnn-attention", false, examples(), 60)
 	// Dev has a type that training takes away, so its score falls as the model learns.
-	job.Dev, job.Settings.Patience = []event.Document{doc("rain", "Buy:", "Invest:"), doc("someone invested", "Buy:")}, 3
+	job.Dev, job.Settings.Patience = []event.Document{doc("rain", "Buy:", "Invest:"), doc("someone invested", "Buy:")}, 8
 	dir := t.TempDir()
 	var saved [][]byte
 	job.Progress = func(p report.Progress) {
@@ -99,7 +99,7 @@ func TestTrainingStopsEarlyAndKeepsTheBestWeights(t *testing.T) {
 	must(t, err)
 	best := record.Epochs[record.BestEpoch-1].Dev
 	first := 1 + slices.IndexFunc(record.Epochs, func(e report.Epoch) bool { return e.Dev >= best })
-	if len(record.Epochs) != first+3 || record.BestEpoch == len(record.Epochs) {
+	if len(record.Epochs) != first+8 || record.BestEpoch == len(record.Epochs) {
 		t.Fatalf("epoch %d was best of %v", record.BestEpoch, record.Epochs)
 	}
 	if !bytes.Equal(weightsOf(t, dir), saved[record.BestEpoch-1]) {

@@ -18,6 +18,9 @@ const (
 	suffixShare = 8
 )
 
+// UsualSize is the most entries that training learns for a model without a pretrained encoder.
+const UsualSize = 20000
+
 // Learn builds a lower-cased vocabulary of at most maxSize ids for a model trained from scratch:
 // the special tokens (always, with [PAD] as id 0), then single characters, frequent words and
 // frequent suffixes. No entry joins a digit to anything, so a number is one token per digit and a

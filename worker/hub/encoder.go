@@ -28,25 +28,29 @@ type Encoder struct {
 // hubID matches [owner/]name[@revision].
 var hubID = regexp.MustCompile(`^((?:\w[\w.-]*/)?\w[\w.-]*)(?:@(\w[\w./-]*))?$`)
 
-// Fetch finds an encoder by its name: an existing folder, else s3://bucket/prefix, else a hub id with an
-// optional @revision (a branch, tag or commit). The hub is HF_ENDPOINT or huggingface.co, and HF_TOKEN
+// Fetch finds an encoder by its name: an existing folder (a relative path starts from dir), else
+// s3://bucket/prefix, else a hub id with an optional @revision (a branch, tag or commit). The hub is HF_ENDPOINT or huggingface.co, and HF_TOKEN
 // opens private models. Downloads are cached in EVENTSMITH_CACHE, or the user's cache folder; the cache
 // also stands in for a hub that cannot be reached. Several processes may fetch at once.
-func Fetch(ctx context.Context, name string, progress download.Progress) (Encoder, error) {
-	encoder, err := fetch(ctx, name, progress)
+func Fetch(ctx context.Context, dir, name string, progress download.Progress) (Encoder, error) {
+	encoder, err := fetch(ctx, dir, name, progress)
 	if err != nil {
 		return Encoder{}, fmt.Errorf("encoder %s: %w", download.Redact(name), err)
 	}
 	return encoder, nil
 }
 
-func fetch(ctx context.Context, name string, progress download.Progress) (Encoder, error) {
-	info, err := os.Stat(name)
+func fetch(ctx context.Context, dir, name string, progress download.Progress) (Encoder, error) {
+	path := name
+	if !filepath.IsAbs(name) {
+		path = filepath.Join(dir, name)
+	}
+	info, err := os.Stat(path)
 	id := hubID.FindStringSubmatch(name)
 	switch {
-	case err == nil && info.IsDir():
-		return fromFolder(name)
-	case err == nil:
+	case name != "" && err == nil && info.IsDir():
+		return fromFolder(path)
+	case name != "" && err == nil:
 		return Encoder{}, errors.New("this is a file; name the folder that holds config.json, vocab.txt and the weights")
 	case strings.HasPrefix(name, "s3://"):
 		return fromS3(ctx, name, progress)

@@ -26,7 +26,7 @@ func must(t *testing.T, err error) {
 // fetch checks that a name gives exactly these files.
 func fetch(t *testing.T, name string, want files) hub.Encoder {
 	t.Helper()
-	encoder, err := hub.Fetch(t.Context(), name, nil)
+	encoder, err := hub.Fetch(t.Context(), "", name, nil)
 	must(t, err)
 	got := files{}
 	for _, file := range encoder.Files {
@@ -42,7 +42,7 @@ func fetch(t *testing.T, name string, want files) hub.Encoder {
 
 func wantError(t *testing.T, name, want string) {
 	t.Helper()
-	_, err := hub.Fetch(t.Context(), name, nil)
+	_, err := hub.Fetch(t.Context(), "", name, nil)
 	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "planted") {
 		t.Errorf("%s gives error %v, want one with %q and no secret", name, err, want)
 	}
@@ -62,7 +62,7 @@ func TestConcurrentFetchesShareOneDownload(t *testing.T) {
 	arrived := map[string]int64{}
 	for range 4 {
 		group.Go(func() {
-			if _, err := hub.Fetch(t.Context(), "org/bert", func(file string, done, _ int64) { arrived[file] = done }); err != nil {
+			if _, err := hub.Fetch(t.Context(), "", "org/bert", func(file string, done, _ int64) { arrived[file] = done }); err != nil {
 				t.Error(err)
 			}
 		})
@@ -86,6 +86,19 @@ func TestDigestFollowsContentNotSource(t *testing.T) {
 	h.push("main", bert("two"))
 	if moved := fetch(t, "org/bert", bert("two")); moved.Digest == first.Digest {
 		t.Error("new weights have the old digest")
+	}
+}
+
+func TestARelativeFolderStartsFromTheGivenOneAndNotTheCurrent(t *testing.T) {
+	newHub(t, bert("one"))
+	own := bert("own").write(t)
+	parent, name := filepath.Split(own)
+	if encoder, err := hub.Fetch(t.Context(), parent, name, nil); err != nil || encoder.Dir != own {
+		t.Errorf("got %+v, %v", encoder, err)
+	}
+	t.Chdir(parent)
+	if encoder, err := hub.Fetch(t.Context(), t.TempDir(), name, nil); err == nil {
+		t.Errorf("got %+v from the current folder", encoder)
 	}
 }
 
@@ -222,7 +235,7 @@ func TestEncoderOnS3IsCachedUntilItChanges(t *testing.T) {
 		if fetch(t, location, content).Digest != fetch(t, dir, content).Digest {
 			t.Error("the same files have another digest on S3")
 		}
-		_, err := hub.Fetch(t.Context(), location+"/", func(file string, _, _ int64) { t.Errorf("%s was downloaded again", file) })
+		_, err := hub.Fetch(t.Context(), "", location+"/", func(file string, _, _ int64) { t.Errorf("%s was downloaded again", file) })
 		must(t, err)
 	}
 }

@@ -16,7 +16,7 @@ import (
 const smallModelThreads = 4
 
 // longestFirst orders the kinds that take longest on a CPU, so that none is left to run alone.
-var longestFirst = []string{"bert-bilstm-crf", "bert-rcnn", "idcnn", "odee", "rnn-attention"}
+var longestFirst = []string{"idcnn", "bert-globalpointer", "odee", "bert-bilstm-crf", "ernie-dpcnn", "rnn-attention"}
 
 // machine shares out cores and GPUs among steps.
 type machine struct {

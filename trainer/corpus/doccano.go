@@ -1,6 +1,10 @@
 package corpus
 
-import "eventsmith.dev/eventsmith/trainer/event"
+import (
+	"strings"
+
+	"eventsmith.dev/eventsmith/trainer/event"
+)
 
 // doccano is doccano's JSONL export of projects with relations, or with intents and slots.
 var doccano = recordFormat{
@@ -28,6 +32,10 @@ func readDoccano(d *draft, r record) {
 		}
 		converted = converted || points != units
 		span.Mention = d.mention(span.label(), points)
+		// The export does not quote a span, so this is the only sign of offsets that have slipped.
+		if span.Text != strings.TrimSpace(span.Text) {
+			d.note("spans that start or end in white space, kept as they are")
+		}
 		m.spans = append(m.spans, span)
 	})
 	if converted {

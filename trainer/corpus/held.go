@@ -38,10 +38,7 @@ func (s *scanner) release() {
 			types.learn(m)
 		}
 	}
-	var (
-		spans, events int
-		faulty        bool
-	)
+	var spans, events int
 	for _, d := range s.held.drafts {
 		if s.stopped {
 			return
@@ -57,13 +54,12 @@ func (s *scanner) release() {
 			annotations[i] = d.doc.Events
 			spans, events = spans+len(m.spans), events+len(d.doc.Events)
 		}
-		if d.at = d.markups[0].at; d.faulty {
-			faulty = true // which may be why there are no events
-		} else if len(annotations) == 1 || d.merge(annotations) {
+		if d.at = d.markups[0].at; !d.faulty && (len(annotations) == 1 || d.merge(annotations)) {
 			s.send(d.doc, nil)
 		}
 	}
-	if spans > 0 && events == 0 && !faulty {
+	// A fault that has been reported may be why there are no events.
+	if spans > 0 && events == 0 && !s.faulted {
 		s.fault(place{file: s.held.drafts[0].at.file}, "has spans but no events; draw relations from each trigger to its arguments, "+
 			"or give a text a choice that names its event")
 	}

@@ -55,7 +55,7 @@ func (t eventTypes) learn(m *markup) {
 	for _, span := range m.spans {
 		if weight[span.id] != 0 {
 			for _, name := range span.labels {
-				t[name] += weight[span.id]
+				t[strings.TrimSpace(name)] += weight[span.id]
 			}
 		}
 	}
@@ -66,7 +66,7 @@ func (t eventTypes) isTrigger(span marked) bool {
 		return span.control == triggerTag
 	}
 	return slices.ContainsFunc(span.labels, func(name string) bool {
-		balance, seen := t[name]
+		balance, seen := t[strings.TrimSpace(name)]
 		return seen && balance >= 0
 	})
 }

@@ -23,6 +23,7 @@ type scanner struct {
 	yield    func(event.Document, error) bool
 	// stopped is set once yield has returned false.
 	stopped bool
+	faulted bool
 	source  Source
 	notes   tally
 	// unusedNotes holds the note for each field that is not used.
@@ -95,6 +96,7 @@ func (s *scanner) send(doc event.Document, err error) {
 }
 
 func (s *scanner) fault(at place, message string, args ...any) {
+	s.faulted = true
 	s.send(event.Document{}, fmt.Errorf("%s: %w", at, fmt.Errorf(message, args...)))
 }
 

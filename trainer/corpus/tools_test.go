@@ -11,9 +11,14 @@ import (
 
 const toolText = "😷 Ivo met\nUna in Oslo, then left."
 
+func textBefore(words string) string {
+	before, _, _ := strings.Cut(toolText, words)
+	return before
+}
+
 // region is a Label Studio span on the first occurrence of words. Its id is the words too.
 func region(words, label string) string {
-	start := len([]rune(toolText[:strings.Index(toolText, words)]))
+	start := len([]rune(textBefore(words)))
 	return fmt.Sprintf(`{"id": %q, "type": "labels", "from_name": "label", "value": {"start": %d, "end": %d, "text": %q, "labels": [%q]}}`,
 		words, start, start+len([]rune(words)), strings.ReplaceAll(words, "\n", `\n`), label)
 }
@@ -46,6 +51,7 @@ func TestLabelStudioRelationsAndChoicesBecomeEvents(t *testing.T) {
 		"pointing left":          {annotation(relation("Ivo", "met", `, "direction": "left", "labels": []`), met, ivo), "Meet[met] Person=Ivo"},
 		"pointing both ways":     {annotation(met, ivo, relation("Ivo", "met", `, "direction": "bi"`)), "Meet[met] Person=Ivo"},
 		"trigger alone":          {annotation(met, oslo), "Meet[met]"},
+		"padded label":           {annotation(region("met", "Meet ")), "Meet[met]"},
 		"event as argument": {annotation(met, region("left", "Leave"), relation("left", "met", `, "labels": ["After"]`)),
 			"Meet[met]; Leave[left] After=met->E1"},
 		"choice with spans":  {annotation(chosen(`"Case"`), ivo, oslo), "Case Person=Ivo Place=Oslo"},
@@ -129,7 +135,7 @@ func TestAnnotationsOfOneTextAreMergedByMajority(t *testing.T) {
 // entity is a doccano span, in the UTF-16 units of a browser.
 func entity(id int, words, label string) string {
 	units := func(s string) int { return len(utf16.Encode([]rune(s))) }
-	start := units(toolText[:strings.Index(toolText, words)])
+	start := units(textBefore(words))
 	return fmt.Sprintf(`{"id": %d, "label": %q, "start_offset": %d, "end_offset": %d}`, id, label, start, start+units(words))
 }
 
@@ -148,6 +154,8 @@ func TestDoccanoCountsUTF16UnitsAndMergesItsAnnotatorsFiles(t *testing.T) {
 	docs, source := load(t, "all", corpus.Options{})
 	equal(t, []any{source.Formats[0], len(docs), outline(docs[0])}, []any{"doccano", 1, "Meet[met] Host=😷 Ivo"})
 	equal(t, noteCounts(source)["events, arguments and attributes left out: outvoted"], 1)
+	_, source = load(t, files{"x.jsonl": doccanoRecord(" Ivo")}.write(t), corpus.Options{})
+	equal(t, noteCounts(source)["spans that start or end in white space, kept as they are"], 1)
 	docs, _ = load(t, "slots.jsonl", corpus.Options{})
 	equal(t, outline(docs[0]), "Case Name=Ivo")
 	_, err := corpus.Read("half.jsonl", corpus.Options{})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
@@ -114,7 +113,7 @@ func (src Source) encoders(ctx context.Context) (map[string]hub.Encoder, error) 
 
 // Shown is a location as findings name it: a URL without its credentials, and a path as it is.
 func Shown(location string) string {
-	if strings.Contains(location, "://") {
+	if download.IsURL(location) {
 		return download.Redact(location)
 	}
 	return location
@@ -122,7 +121,7 @@ func Shown(location string) string {
 
 // inDir resolves a relative path against dir, and leaves URLs and absolute paths as they are.
 func inDir(dir, location string) string {
-	if strings.Contains(location, "://") || filepath.IsAbs(location) {
+	if download.IsURL(location) || filepath.IsAbs(location) {
 		return location
 	}
 	return filepath.Join(dir, location)

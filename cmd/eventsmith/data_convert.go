@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,8 @@ import (
 )
 
 const outputFormats = "native, brat, labelstudio, csv-arguments or csv-events"
+
+const convertGCPercent = 400
 
 func convertCommand(opts *corpus.Options) *cobra.Command {
 	var to, dir string
@@ -24,6 +27,8 @@ func convertCommand(opts *corpus.Options) *cobra.Command {
 			"  eventsmith data convert predictions.jsonl --to csv-events > events.csv",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			// Little stays alive, so at the default the collector would run every few megabytes.
+			debug.SetGCPercent(convertGCPercent)
 			return withLocation(cmd.Context(), args[0], *opts, func(path string, opts corpus.Options) error {
 				out, err := newWriter(to, dir, cmd.OutOrStdout())
 				if err != nil {

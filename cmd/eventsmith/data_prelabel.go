@@ -68,25 +68,6 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 	return cmd
 }
 
-// textsAt streams the documents of one location after another.
-func textsAt(ctx context.Context, locations []string, opts corpus.Options) iter.Seq2[event.Document, error] {
-	return func(yield func(event.Document, error) bool) {
-		more := true
-		for _, location := range locations {
-			err := withLocation(ctx, location, opts, func(path string, opts corpus.Options) error {
-				corpus.TextsWith(path, opts)(func(doc event.Document, err error) bool {
-					more = yield(doc, err)
-					return more
-				})
-				return nil
-			})
-			if !more || err != nil && !yield(event.Document{}, err) {
-				return
-			}
-		}
-	}
-}
-
 // proposer has a model, rules or both.
 type proposer struct {
 	model  worker.Model

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -13,13 +12,16 @@ import (
 )
 
 func extractCommand() *cobra.Command {
-	var model worker.Model
+	var (
+		model worker.Model
+		opts  corpus.Options
+	)
 	cmd := &cobra.Command{
 		Use:   "extract --model DIR FILE...",
 		Short: "Find the events in texts",
 		Long: `Extract writes each document with its events to standard output, as JSON Lines, in input order.
-A .txt file is one document; a JSON Lines file has one on each line; a folder gives those of its
-files; and - is standard input.`,
+A .txt file is one document; a JSON Lines file has one on each line; a folder, glob or archive
+gives those of its files; and - is standard input. They may lie on s3:// or https://.`,
 		Example: "  eventsmith extract --model out/first/models/ensemble report.txt more.jsonl",
 		RunE: func(cmd *cobra.Command, files []string) error {
 			if model.Dir == "" {
@@ -31,27 +33,15 @@ files; and - is standard input.`,
 			if model.Threads < 0 {
 				return errors.New("--threads must not be negative")
 			}
-			return model.Extract(cmd.Context(), textsOf(files), func(docs []event.Document) error {
+			return model.Extract(cmd.Context(), textsAt(cmd.Context(), files, opts), func(docs []event.Document) error {
 				return corpus.Write(cmd.OutOrStdout(), docs)
 			})
 		},
 	}
+	addTextFlags(cmd.Flags(), &opts)
 	cmd.Flags().StringVar(&model.Dir, "model", "", "model folder, single or fused")
 	cmd.Flags().StringVar(&model.Device, "device", settings.Auto, "auto, cpu or cuda")
 	cmd.Flags().StringVar(&model.Precision, "precision", settings.Auto, "auto, fp32 or bf16")
 	cmd.Flags().IntVar(&model.Threads, "threads", 0, "threads to use (default all)")
 	return cmd
-}
-
-// textsOf streams the documents of one file after another.
-func textsOf(files []string) iter.Seq2[event.Document, error] {
-	return func(yield func(event.Document, error) bool) {
-		for _, file := range files {
-			for doc, err := range corpus.Texts(file) {
-				if !yield(doc, err) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -13,9 +14,17 @@ import (
 
 func main() {
 	if err := rootCommand().Execute(); err != nil {
-		fmt.Fprintln(os.Stderr, "eventsmith:", err)
+		if !readerLeft(err) {
+			fmt.Fprintln(os.Stderr, "eventsmith:", err)
+		}
 		os.Exit(1)
 	}
+}
+
+// readerLeft reports whether standard output was closed from the other end, which needs no message.
+func readerLeft(err error) bool {
+	failure, ok := errors.AsType[*os.PathError](err)
+	return ok && failure.Path == os.Stdout.Name() && errors.Is(failure, syscall.EPIPE)
 }
 
 func rootCommand() *cobra.Command {

@@ -11,6 +11,7 @@ import (
 
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/score"
+	"eventsmith.dev/eventsmith/worker"
 )
 
 // scoreResult is what `score --json` prints.
@@ -26,16 +27,18 @@ func scoreCommand() *cobra.Command {
 	var (
 		goldPath, predPath string
 		asJSON             bool
+		opts               corpus.Options
 	)
 	cmd := &cobra.Command{
 		Use:   "score --gold PATH --pred PATH",
 		Short: "Score predictions against gold annotations",
-		Long: "Score predictions against gold annotations. Both may be in any corpus format, and - is standard input.\n" +
+		Long: "Score predictions against gold annotations. Each may be any corpus, at any location, and - is standard input.\n" +
+			"--format, --text-field, --encoding and --skip-faulty describe the gold only.\n" +
 			"Documents are paired by id; one without a prediction counts as missed.",
 		Example: "  eventsmith score --gold test.jsonl --pred out/predictions/odee/test.jsonl",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			result, err := scoreFiles(goldPath, predPath)
+			result, err := scoreFiles(cmd, goldPath, predPath, opts)
 			if err != nil {
 				return err
 			}
@@ -49,7 +52,8 @@ func scoreCommand() *cobra.Command {
 			return printTables(cmd.OutOrStdout(), scoreTables(result)...)
 		},
 	}
-	cmd.Flags().StringVar(&goldPath, "gold", "", "the annotated corpus: a file or folder")
+	addCorpusFlags(cmd.Flags(), &opts)
+	cmd.Flags().StringVar(&goldPath, "gold", "", "the annotated corpus")
 	cmd.Flags().StringVar(&predPath, "pred", "", "the predictions for the same documents")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON instead of tables")
 	cobra.CheckErr(cmd.MarkFlagRequired("gold"))
@@ -57,18 +61,25 @@ func scoreCommand() *cobra.Command {
 	return cmd
 }
 
-func scoreFiles(goldPath, predPath string) (scoreResult, error) {
-	gold, err := corpus.Read(goldPath, corpus.Options{})
+func scoreFiles(cmd *cobra.Command, goldPath, predPath string, opts corpus.Options) (scoreResult, error) {
+	gold, goldSource, err := loadCorpus(cmd.Context(), goldPath, opts)
 	if err != nil {
 		return scoreResult{}, err
 	}
-	pred, err := corpus.Read(predPath, corpus.Options{})
+	pred, predSource, err := loadCorpus(cmd.Context(), predPath, corpus.Options{})
+	if err != nil && opts != (corpus.Options{}) {
+		return scoreResult{}, fmt.Errorf("%w\nscore's flags describe the gold only; pass predictions that need one through `eventsmith data convert`", err)
+	} else if err != nil {
+		return scoreResult{}, err
+	}
+	err = printTables(cmd.ErrOrStderr(), append(notesUnder("Left out or changed in the gold", goldSource.Notes),
+		notesUnder("Left out or changed in the predictions", predSource.Notes)...)...)
 	if err != nil {
 		return scoreResult{}, err
 	}
 	pred, missing, err := score.Pair(gold, pred)
 	if err != nil {
-		return scoreResult{}, fmt.Errorf("%s does not pair with %s:\n%w", predPath, goldPath, err)
+		return scoreResult{}, fmt.Errorf("%s does not pair with %s:\n%w", worker.Shown(predPath), worker.Shown(goldPath), err)
 	}
 	return scoreResult{
 		Documents: len(gold),

@@ -97,13 +97,13 @@ func (s *scanner) readArchive(f file) bool {
 	default:
 		return false
 	}
-	if err := s.readUnpacked(f, unpack); err != nil {
+	if err := s.readUnpacked(f, info.Size(), unpack); err != nil {
 		s.readFault(s.placeOf(f.path), err)
 	}
 	return true
 }
 
-func (s *scanner) readUnpacked(f file, unpack func(*unpacker) error) (err error) {
+func (s *scanner) readUnpacked(f file, size int64, unpack func(*unpacker) error) (err error) {
 	dir, err := os.MkdirTemp("", "eventsmith-")
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (s *scanner) readUnpacked(f file, unpack func(*unpacker) error) (err error)
 	}
 	defer root.Close()
 	at := s.placeOf(f.path)
-	if err := unpack(&unpacker{scanner: s, at: at, root: root}); err != nil {
+	if err := unpack(&unpacker{scanner: s, at: at, root: root, room: room{packed: size}}); err != nil {
 		return err
 	}
 	s.aliases = append(s.aliases, alias{dir, at.file})
@@ -136,10 +136,9 @@ func (s *scanner) readUnpacked(f file, unpack func(*unpacker) error) (err error)
 // unpacker writes an archive's plain files below root, which nothing can lead out of.
 type unpacker struct {
 	*scanner
-	at      place
-	root    *os.Root
-	entries int
-	bytes   int64
+	at   place
+	root *os.Root
+	room room
 }
 
 func (u *unpacker) fromZip(packed io.ReaderAt, size int64) error {
@@ -148,12 +147,10 @@ func (u *unpacker) fromZip(packed io.ReaderAt, size int64) error {
 		return damaged(err)
 	}
 	// Package zip holds each entry to the size that it declares.
-	left := uint64(mayUnpackTo(size))
 	for _, entry := range archive.File {
-		if entry.UncompressedSize64 > left {
-			return errExpands
+		if err := u.room.take(entry.UncompressedSize64); err != nil {
+			return err
 		}
-		left -= entry.UncompressedSize64
 	}
 	for _, entry := range archive.File {
 		const encrypted = 1
@@ -164,7 +161,7 @@ func (u *unpacker) fromZip(packed io.ReaderAt, size int64) error {
 		if err != nil {
 			return damaged(err)
 		}
-		if err := errors.Join(u.add(entry.Name, entry.Mode(), int64(entry.UncompressedSize64), content), content.Close()); err != nil {
+		if err := errors.Join(u.add(entry.Name, entry.Mode(), content), content.Close()); err != nil {
 			return err
 		}
 	}
@@ -172,8 +169,7 @@ func (u *unpacker) fromZip(packed io.ReaderAt, size int64) error {
 }
 
 func (u *unpacker) fromTar(in io.Reader) error {
-	stored := &counter{Reader: in}
-	archive := tar.NewReader(stored)
+	archive := tar.NewReader(in)
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
@@ -189,27 +185,17 @@ func (u *unpacker) fromTar(in io.Reader) error {
 		case tar.TypeLink:
 			mode = fs.ModeSymlink
 		}
-		// The holes of a sparse file take no room in the archive, but would on the disk.
-		before := stored.bytes
-		content := readerFunc(func(p []byte) (int, error) {
-			n, err := archive.Read(p)
-			if n > 0 && stored.bytes == before {
-				return 0, errExpands
-			}
-			before = stored.bytes
-			return n, err
-		})
-		if err := u.add(header.Name, mode, header.Size, content); err != nil {
+		// The size counts the holes of a sparse file, which take no room in the archive but would on the disk.
+		if err := u.room.take(uint64(header.Size)); err != nil {
+			return err
+		}
+		if err := u.add(header.Name, mode, archive); err != nil {
 			return err
 		}
 	}
 }
 
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
-func (u *unpacker) add(name string, mode fs.FileMode, size int64, content io.Reader) error {
+func (u *unpacker) add(name string, mode fs.FileMode, content io.Reader) error {
 	// Some Windows tools write backslashes.
 	name = path.Clean(strings.ReplaceAll(u.entryName(name), `\`, "/"))
 	if !filepath.IsLocal(name) {
@@ -218,10 +204,6 @@ func (u *unpacker) add(name string, mode fs.FileMode, size int64, content io.Rea
 	if strings.Count(name, "/") > maxFolderDepth {
 		return fmt.Errorf("nests folders more than %d deep, which is the limit; pack the inner folder", maxFolderDepth)
 	}
-	if u.entries++; u.entries > maxArchiveEntries || size > maxArchiveBytes-u.bytes {
-		return errArchiveSize
-	}
-	u.bytes += size
 	if mode.IsDir() || strings.HasPrefix(name, "__MACOSX/") || strings.HasPrefix(name, ".") {
 		return nil
 	}

@@ -129,6 +129,29 @@ func TestAnArchiveCannotWriteOutsideItsFolder(t *testing.T) {
 	equal(t, []any{len(left), err}, []any{0, nil})
 }
 
+// sparseTar holds x.txt of the given size, all of it a hole but three bytes.
+func sparseTar(tb testing.TB, size int) string {
+	var out bytes.Buffer
+	archive := tar.NewWriter(&out)
+	// Package tar writes no sparse files, so the records get their real names afterwards.
+	must(tb, archive.WriteHeader(&tar.Header{Name: "x.txt", Size: 3, PAXRecords: map[string]string{
+		"GNU_sparse.major": "0", "GNU_sparse.minor": "1", "GNU_sparse.size": fmt.Sprint(size),
+		"GNU_sparse.numblocks": "3", "GNU_sparse.map": "0,1,32768,1,65536,1",
+	}}))
+	put(tb, archive, "abc")
+	must(tb, archive.Close())
+	return strings.ReplaceAll(out.String(), "GNU_sparse", "GNU.sparse")
+}
+
+func TestASmallSparseFileDoesNotStopAnArchive(t *testing.T) {
+	const end = 1024 // two blocks of zeros
+	sparse := sparseTar(t, 1<<20)
+	files{"a.tar": sparse[:len(sparse)-end] + project.tar(t)}.enter(t)
+	docs, _ := load(t, "a.tar", corpus.Options{})
+	want, _ := load(t, project.write(t), corpus.Options{})
+	equal(t, docs, want)
+}
+
 func TestWhatIsOverALimitIsRefused(t *testing.T) {
 	// Gzip streams join into one, which makes large inputs cheap to build.
 	megabytes := func(n int, unit string) string {
@@ -149,6 +172,8 @@ func TestWhatIsOverALimitIsRefused(t *testing.T) {
 		"deep.zip":      {files{strings.Repeat("a/", 40) + "x": ""}.zip(t), "nests folders more than 32 deep"},
 		"much.zip":      {claimsMuch.String(), "unpacks to more than 200 times"},
 		"much.tar.gz":   {gzipped(t, project.tar(t)) + megabytes(200, "\x00"), "unpacks to more than 200 times"},
+		"sparse.tar":    {sparseTar(t, 1<<30), "unpacks to more than 200 times"},
+		"huge.tar":      {sparseTar(t, 33<<30), "holds more than 32 GiB"},
 		"marks.json": {`{"text": "` + strings.Repeat("a", 1<<20) + `", "events": [{"type": "T", "arguments": [` +
 			strings.Repeat(wholeText+",", 300) + wholeText + `]}]}`, "spans add up to over 256 MiB"},
 	} {

@@ -56,7 +56,8 @@ func (b textBound) mention(d *draft) event.Mention {
 
 // alignText sets the draft's text. Offsets count every character of the file, CRLF as two, as in
 // brat. But an editor or git may have changed the line ends since, and tools differ on whether they
-// count a byte-order mark. Such a reading is taken only if every span then holds its own text.
+// count a byte-order mark, or an emoji as two. Such a reading is taken only if every span then holds
+// its own text.
 func alignText(d *draft, path, text string, bounds []textBound) {
 	d.at = d.scanner.placeOf(path)
 	d.doc.Text, d.chars = text, charsOf(text)
@@ -71,17 +72,33 @@ func alignText(d *draft, path, text string, bounds []textBound) {
 			return
 		}
 	}
-	if raw, err := os.ReadFile(path); err != nil || !bytes.HasPrefix(raw, []byte("\uFEFF")) {
+	if convert(bounds, d.chars, d.wideChars().codePoints) {
+		d.note(utf16Note)
 		return
 	}
-	if allAgree(bounds, charsOf("\uFEFF"+text)) {
-		for _, b := range bounds {
-			for i, f := range b.fragments {
-				b.fragments[i] = event.Span{Start: f.Start - 1, End: f.End - 1}
-			}
-		}
+	afterMark := func(f event.Span) (event.Span, bool) { return event.Span{Start: f.Start - 1, End: f.End - 1}, true }
+	if raw, err := os.ReadFile(path); err == nil && bytes.HasPrefix(raw, []byte("\uFEFF")) && convert(bounds, d.chars, afterMark) {
 		d.note("texts whose offsets counted a byte-order mark, and were moved by one")
 	}
+}
+
+// convert changes the offsets of all bounds if each then holds its own text, and else none.
+func convert(bounds []textBound, chars chars, change func(event.Span) (event.Span, bool)) bool {
+	converted := slices.Clone(bounds)
+	for i, b := range bounds {
+		converted[i].fragments = make([]event.Span, len(b.fragments))
+		for j, f := range b.fragments {
+			var ok bool
+			if converted[i].fragments[j], ok = change(f); !ok {
+				return false
+			}
+		}
+	}
+	if !allAgree(converted, chars) {
+		return false
+	}
+	copy(bounds, converted)
+	return true
 }
 
 func allAgree(bounds []textBound, chars chars) bool {

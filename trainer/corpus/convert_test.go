@@ -44,18 +44,20 @@ func TestConversionHoldsOnToNoDocuments(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
-	path, _ := repeated(t, syntheticLines(t), size)
-	out, before, docs := corpus.NewNativeWriter(io.Discard), live(), 0
-	_, err := corpus.Scan(path, corpus.Options{}, func(doc event.Document) error {
-		if docs++; docs%2000 == 0 {
-			if grown := live() - before; grown > size/8 {
-				return fmt.Errorf("holds %d more bytes after %d documents", grown, docs)
+	for name, lines := range map[string]string{"native": syntheticLines(t), "doccano": doccanoRecord("Ivo") + "\n", "labelstudio": task(meeting) + "\n"} {
+		path, _ := repeated(t, lines, size)
+		out, before, docs := corpus.NewNativeWriter(io.Discard), live(), 0
+		_, err := corpus.Scan(path, corpus.Options{}, func(doc event.Document) error {
+			if docs++; docs%2000 == 0 {
+				if grown := live() - before; grown > size/8 {
+					return fmt.Errorf("holds %d more bytes after %d documents", grown, docs)
+				}
 			}
+			return out.Write(doc)
+		})
+		if err != nil || docs < 4000 {
+			t.Error(name, docs, err)
 		}
-		return out.Write(doc)
-	})
-	if err != nil || docs < 4000 {
-		t.Fatal(docs, err)
 	}
 }
 
@@ -70,7 +72,7 @@ func BenchmarkConvert(b *testing.B) {
 	}
 	for _, c := range []struct{ name, lines string }{
 		{"native", syntheticLines(b)}, {"fewfc", fewfcRecord + "\n"}, {"ecr", ecrRecord + "\n"},
-		{"duee", dueeRecord + "\n"}, {"textee", texteeRecord + "\n"},
+		{"duee", dueeRecord + "\n"}, {"textee", texteeRecord + "\n"}, {"doccano", doccanoRecord("Ivo") + "\n"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			path, size := repeated(b, c.lines, 8<<20)

@@ -131,10 +131,7 @@ func Scan(path string, opts Options, each func(event.Document) error) (Source, e
 // Texts streams the documents to extract from, without events: the records of a JSON file, whose
 // labels it ignores, a plain text file as one document, or the same for each .txt and JSON file of a
 // folder. A faulty record yields an error, and the sequence goes on.
-func Texts(path string) iter.Seq2[event.Document, error] { return TextsWith(path, Options{}) }
-
-// TextsWith is Texts for files that need options, such as TextField or Encoding.
-func TextsWith(path string, opts Options) iter.Seq2[event.Document, error] {
+func Texts(path string, opts Options) iter.Seq2[event.Document, error] {
 	return func(yield func(event.Document, error) bool) {
 		s, err := newScanner(path, opts)
 		if err != nil {

@@ -198,7 +198,7 @@ func TestGroupsComeFromAFieldOrFromTheID(t *testing.T) {
 func texts(t *testing.T, path string) map[string]string {
 	t.Helper()
 	found := map[string]string{}
-	for doc, err := range corpus.Texts(path) {
+	for doc, err := range corpus.Texts(path, corpus.Options{}) {
 		if err != nil || doc.Events != nil {
 			t.Fatal(doc, err)
 		}
@@ -230,10 +230,16 @@ func TestTextsGoByContentAndIgnoreLabels(t *testing.T) {
 	equal(t, texts(t, "in"), all)
 }
 
+func TestTextsOfABratFolderHaveTheIDsOfItsDocuments(t *testing.T) {
+	dir := files{"a_x003A_1.txt": "Hail.", "a_x003A_1.ann": ""}.write(t)
+	docs, _ := load(t, dir, corpus.Options{})
+	equal(t, []any{docs[0].ID, texts(t, dir)}, []any{"a:1", map[string]string{"a:1": "Hail."}})
+}
+
 func TestTextsGoOnAfterAFaultyRecord(t *testing.T) {
 	files{"x.jsonl": `{"text": "a"}` + "\n" + `{"txt": "b"}` + "\n" + `{"text": "c"}`}.enter(t)
 	var got []string
-	for doc, err := range corpus.Texts("x.jsonl") {
+	for doc, err := range corpus.Texts("x.jsonl", corpus.Options{}) {
 		if err != nil {
 			wantError(t, err, `x.jsonl:2: has no "text" field, only "txt"`)
 		}
@@ -259,7 +265,7 @@ func TestTextsYieldFromAPipeBeforeItCloses(t *testing.T) {
 		t.Fatal(err)
 	}
 	var first event.Document
-	for first, err = range corpus.Texts(corpus.Stdin) {
+	for first, err = range corpus.Texts(corpus.Stdin, corpus.Options{}) {
 		break
 	}
 	equal(t, err, nil)

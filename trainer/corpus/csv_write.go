@@ -1,14 +1,10 @@
 package corpus
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/csv"
-	"encoding/gob"
-	"errors"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,7 +53,7 @@ func (t *table) eventCells(doc event.Document) [][]string {
 	for i, e := range doc.Events {
 		// The sign keeps a number that is made up here from clashing with an id such as E1.
 		rows[i] = slices.Concat([]string{doc.ID, cmp.Or(e.ID, "#"+strconv.Itoa(i+1)), e.Type}, mentionCells(e.Trigger),
-			[]string{strings.Join(attributePairs(e), cellSeparator), confidenceCell(e.Confidence)})
+			[]string{strings.Join(attributePairs(e, unicode.IsControl), cellSeparator), confidenceCell(e.Confidence)})
 	}
 	return rows
 }
@@ -114,10 +110,8 @@ func (t *argumentTable) Close() error { return t.flush() }
 // eventTable keeps its rows on disk until the last has shown which columns there are.
 type eventTable struct {
 	table
-	roles   map[string]bool
-	spool   *os.File
-	buffer  *bufio.Writer
-	encoder *gob.Encoder
+	roles map[string]bool
+	rows  *spool[eventRow]
 }
 
 type eventRow struct {
@@ -127,16 +121,11 @@ type eventRow struct {
 
 // NewEventCSVWriter writes CSV with a row for each event and a column for each role.
 func NewEventCSVWriter(w io.Writer) (Writer, error) {
-	spool, err := os.CreateTemp("", "eventsmith-")
+	rows, err := newSpool[eventRow]()
 	if err != nil {
 		return nil, err
 	}
-	// An open file outlives its name, so nothing stays behind however the program ends.
-	if err := os.Remove(spool.Name()); err != nil {
-		return nil, errors.Join(err, spool.Close())
-	}
-	buffer := newBuffer(spool)
-	return &eventTable{table: newTable(w), roles: map[string]bool{}, spool: spool, buffer: buffer, encoder: gob.NewEncoder(buffer)}, nil
+	return &eventTable{table: newTable(w), roles: map[string]bool{}, rows: rows}, nil
 }
 
 func (t *eventTable) Write(doc event.Document) error {
@@ -145,7 +134,7 @@ func (t *eventTable) Write(doc event.Document) error {
 		for _, a := range doc.Events[i].Arguments {
 			t.roles[a.Role], row.ByRole[a.Role] = true, append(row.ByRole[a.Role], a.Text)
 		}
-		if err := t.encoder.Encode(row); err != nil {
+		if err := t.rows.add(&row); err != nil {
 			return err
 		}
 	}
@@ -153,7 +142,7 @@ func (t *eventTable) Write(doc event.Document) error {
 }
 
 func (t *eventTable) Close() error {
-	defer t.spool.Close()
+	defer t.rows.close()
 	roles, header := slices.Sorted(maps.Keys(t.roles)), slices.Clone(eventColumns)
 	for _, role := range roles {
 		if slices.Contains(eventColumns, role) {
@@ -161,24 +150,17 @@ func (t *eventTable) Close() error {
 		}
 		header = append(header, role)
 	}
-	if err := errors.Join(t.buffer.Flush(), t.row(header)); err != nil {
+	if err := t.row(header); err != nil {
 		return err
 	}
-	if _, err := t.spool.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	for decoder := gob.NewDecoder(t.spool); ; {
-		var row eventRow
-		if err := decoder.Decode(&row); errors.Is(err, io.EOF) {
-			return t.flush()
-		} else if err != nil {
-			return err
-		}
+	err := t.rows.each(func(row *eventRow) error {
 		for _, role := range roles {
 			row.Cells = append(row.Cells, strings.Join(row.ByRole[role], cellSeparator))
 		}
-		if err := t.row(row.Cells); err != nil {
-			return err
-		}
+		return t.row(row.Cells)
+	})
+	if err != nil {
+		return err
 	}
+	return t.flush()
 }

@@ -9,13 +9,27 @@ import (
 // doccano is doccano's JSONL export of projects with relations, or with intents and slots.
 var doccano = recordFormat{
 	matches: func(r record) bool {
-		return r.hasList("entities") && (r.has("relations") || r.has("cats")) && !r.has("events") && !r.hasList("patient")
+		return r.hasList("entities") && (r.has("relations") || r.has("cats")) && !r.has("events") && !r.hasList("patient") || isSpansOnly(r)
 	},
+	unwrap:   refuseSpansOnly,
 	ids:      []string{"id"},
 	text:     "text",
 	labels:   []string{"entities"},
 	optional: []string{"relations", "cats", "Comments"},
 	read:     readDoccano,
+}
+
+// isSpansOnly recognises the export of a project that has neither relations nor intents.
+func isSpansOnly(r record) bool {
+	return r.hasList("label") && r.has("Comments") && !r.has("entities") && !r.has("events")
+}
+
+func refuseSpansOnly(d *draft, r record) record {
+	if !d.scanner.textsOnly && isSpansOnly(r) {
+		d.fault(`is doccano's export of a project without relations; turn on "Use relation labeling", ` +
+			"and draw relations from each trigger to its arguments")
+	}
+	return r
 }
 
 func readDoccano(d *draft, r record) {

@@ -13,13 +13,17 @@ import (
 type draft struct {
 	scanner *scanner
 	// at is the line being read.
-	at     place
+	at place
+	// format is that of a JSON record.
+	format *format
 	doc    event.Document
 	chars  chars
 	wide   *wideChars
 	faulty bool
 	// silenced is set by a fault after which others would only repeat it.
 	silenced bool
+	// noted is set while a record is read again, whose notes have been counted.
+	noted bool
 	// marked counts towards maxMarkedBytes.
 	marked int
 	// arguments collects those of the event being read.
@@ -41,7 +45,7 @@ func (d *draft) fault(message string, args ...any) {
 }
 
 func (d *draft) note(what string) {
-	if !d.faulty {
+	if !d.faulty && !d.noted {
 		d.scanner.note(d.at, what)
 	}
 }
@@ -131,7 +135,9 @@ func (d *draft) finish(r record) {
 	switch {
 	case d.faulty:
 	case d.fromTool:
-		d.scanner.held.add(d)
+		if err := d.scanner.held.add(d, r); err != nil {
+			d.scanner.spoolFault(d.at, err)
+		}
 	default:
 		d.scanner.send(d.doc, nil)
 	}

@@ -223,7 +223,7 @@ func (s *scanner) readContent(f file) {
 		s.note(at, notOfAFormat)
 	case s.textsOnly:
 		if content != "" || f.path != Stdin {
-			(&draft{scanner: s, at: at, doc: event.Document{ID: f.name, Text: content}}).finish(nil)
+			(&draft{scanner: s, at: at, doc: event.Document{ID: unescaped(f.name), Text: content}}).finish(nil)
 		}
 	case s.format != nil && s.format.standoff != nil:
 		s.fault(at, "is not in the %s format; name a .txt file with its %s file beside it, or their folder",

@@ -105,3 +105,7 @@ func (s *scanner) eachInStream(at place, in io.Reader, each func(place, jsontext
 		return
 	}
 }
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }

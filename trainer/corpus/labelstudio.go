@@ -22,7 +22,9 @@ func isMinimal(r record) bool { return r.has("annotation_id") && r.has("annotato
 
 // unwrapTask gives the task's annotations and the user's own fields, whose id comes before the task's.
 func unwrapTask(d *draft, task record) record {
-	if isMinimal(task) {
+	if isMinimal(task) && d.scanner.textsOnly {
+		return task
+	} else if isMinimal(task) {
 		d.fault("is Label Studio's JSON-MIN export, which has no relations; export the project as JSON")
 		return nil
 	}

@@ -127,7 +127,7 @@ func (w *labelStudioWriter) results(doc event.Document) []object {
 	for i, e := range doc.Events {
 		owner := ""
 		if e.Trigger != nil {
-			region(eventID(i), triggerTag, e.Type, *e.Trigger, attributePairs(e))
+			region(eventID(i), triggerTag, e.Type, *e.Trigger, attributePairs(e, endsName))
 		} else {
 			choices = append(choices, e.Type)
 			chosen[e.Type]++
@@ -172,10 +172,11 @@ func ownerName(eventType string, n int) string {
 	return eventType + "#" + strconv.Itoa(n)
 }
 
-func attributePairs(e event.Event) []string {
+// attributePairs gives name=value for each attribute, with the unfit characters of its name escaped.
+func attributePairs(e event.Event, unfit func(rune) bool) []string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
-		pairs = append(pairs, name+"="+e.Attributes[name])
+		pairs = append(pairs, escaped(name, unfit)+"="+e.Attributes[name])
 	}
 	return pairs
 }

@@ -30,3 +30,20 @@ var (
 )
 
 func mayUnpackTo(packed int64) int64 { return freeExpansion + maxExpansion*packed }
+
+// room counts an archive's entries, by the sizes that they declare, against the limits.
+type room struct {
+	// packed is the archive's own size.
+	packed, bytes int64
+	entries       int
+}
+
+func (r *room) take(size uint64) error {
+	if r.entries++; r.entries > maxArchiveEntries || size > uint64(maxArchiveBytes-r.bytes) {
+		return errArchiveSize
+	}
+	if r.bytes += int64(size); r.bytes > mayUnpackTo(r.packed) {
+		return errExpands
+	}
+	return nil
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"eventsmith.dev/eventsmith/trainer/event"
 )
@@ -83,11 +84,16 @@ func (m *markup) addEvents(d *draft, types eventTypes) {
 	first, count := map[int]int{}, 0
 	var loose []marked
 	for i, span := range m.spans {
-		if types.isTrigger(span) || len(outgoing[i]) > 0 {
+		switch {
+		case types.isTrigger(span) || len(outgoing[i]) > 0:
 			first[i] = count
 			count += len(span.labels)
-		} else if !linked[i] {
+		case !linked[i]:
 			loose = append(loose, span)
+		default:
+			for range span.meta {
+				d.note(leftOut['#'])
+			}
 		}
 	}
 	for i, span := range m.spans {
@@ -179,14 +185,18 @@ func (m *markup) orient(d *draft, position map[string]int, types eventTypes) (ou
 	return outgoing, linked
 }
 
+// endsName reports whether a character cannot stand in an attribute's name in a note.
+func endsName(r rune) bool { return unicode.IsSpace(r) || r == '=' }
+
 // setMeta takes a trigger's notes of the form Negation=true as attributes.
 func setMeta(d *draft, e *event.Event, meta []string) bool {
 	for _, line := range meta {
 		if !d.mark(line) {
 			return false
 		}
-		if name, value, ok := strings.Cut(line, "="); ok {
-			setAttribute(e, name, value)
+		// A remark may hold an equals sign too, and an attribute's name goes into reports.
+		if name, value, ok := strings.Cut(line, "="); ok && name != "" && !strings.ContainsFunc(name, endsName) {
+			setAttribute(e, unescaped(name), value)
 		} else {
 			d.note(leftOut['#'])
 		}

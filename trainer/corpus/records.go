@@ -134,7 +134,8 @@ func (s *scanner) readRecords(f file, in *input) {
 				d.doc.ID = f.name + d.doc.ID
 			}
 			s.using(found)
-			d.readRecord(found, r)
+			d.format = found
+			d.readRecord(r)
 		}
 		return found != nil && !s.stopped
 	})
@@ -147,8 +148,8 @@ func (s *scanner) recogniseRecord(r record) *format {
 	return s.recognise(func(c *format) bool { return c.records != nil && c.records.matches(r) })
 }
 
-func (d *draft) readRecord(f *format, r record) {
-	s, layout := d.scanner, f.records
+func (d *draft) readRecord(r record) {
+	s, layout := d.scanner, d.format.records
 	if layout.unwrap != nil {
 		if r = layout.unwrap(d, r); d.faulty {
 			return
@@ -166,7 +167,7 @@ func (d *draft) readRecord(f *format, r record) {
 	for _, name := range layout.labels {
 		if !s.textsOnly && !r.has(name) {
 			d.fault("has no %q field, only %s; every record of the %s format needs one, even if it is empty",
-				name, quoteAll(r.fields()), f.name)
+				name, quoteAll(r.fields()), d.format.name)
 		}
 	}
 	if d.faulty {

@@ -164,7 +164,7 @@ func TestTheTextFieldCanBeNamed(t *testing.T) {
 	files{"x.json": `{"content": "Rain.", "events": [{"type": "Weather"}]}`, "y.json": `{"body": "Fog."}`}.enter(t)
 	docs, _ := load(t, "x.json", corpus.Options{TextField: "content"})
 	equal(t, []string{docs[0].Text, outline(docs[0])}, []string{"Rain.", "Weather"})
-	for doc, err := range corpus.TextsWith("y.json", corpus.Options{TextField: "body"}) {
+	for doc, err := range corpus.Texts("y.json", corpus.Options{TextField: "body"}) {
 		equal(t, []any{doc.Text, err}, []any{"Fog.", nil})
 	}
 	_, err := corpus.Read("y.json", corpus.Options{})

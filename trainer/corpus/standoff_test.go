@@ -68,6 +68,8 @@ func TestStandoffOffsetsAreReadAsTheAnnotationToolCountedThem(t *testing.T) {
 		"CRLF taken out":          {unix, ann("5 8"), windows, 5, 1},
 		"BOM not counted":         {"\uFEFF" + unix, ann("4 7"), unix, 4, 0},
 		"BOM counted":             {"\uFEFFb ran", ann("3 6"), "b ran", 2, 1},
+		"emoji as one":            {"😷 ran", ann("2 5"), "😷 ran", 2, 0},
+		"emoji as two":            {"😷 ran", ann("3 6"), "😷 ran", 2, 1},
 		"annotations on Windows":  {unix, "\uFEFF" + strings.ReplaceAll(ann("4 7"), "\n", "\r\n\r\n"), unix, 4, 0},
 		"annotations with CR":     {unix, strings.ReplaceAll(ann("4 7"), "\n", "\r"), unix, 4, 0},
 		"annotations with spaces": {unix, strings.ReplaceAll(ann("4 7"), "\t", "    "), unix, 4, 0},

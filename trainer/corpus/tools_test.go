@@ -85,6 +85,15 @@ func TestLabelStudioCountsWhatItLeavesOut(t *testing.T) {
 	})
 }
 
+func TestRemarksOnSpansAreCountedAndAreNoAttributes(t *testing.T) {
+	remark := func(region, lines string) string { return `{"meta": {"text": [` + lines + `]},` + region[1:] }
+	docs, source := load(t, files{"x.json": export(task(annotation(
+		remark(met, `"Negation=true", "Ivo says day 1 = Monday"`), remark(ivo, `"or Una?"`), relation("met", "Ivo", ""),
+	)))}.write(t), corpus.Options{})
+	equal(t, docs[0].Events[0].Attributes, map[string]string{"Negation": "true"})
+	equal(t, noteCounts(source), map[string]int{"comments left out": 2})
+}
+
 func TestAWrongLabelStudioExportGivesCauseAndRemedy(t *testing.T) {
 	for content, want := range map[string]string{
 		task(annotation(met, relation("met", "Ivo", ""))):          `a relation joins "met" and "Ivo", but not both are spans`,
@@ -160,6 +169,26 @@ func TestDoccanoCountsUTF16UnitsAndMergesItsAnnotatorsFiles(t *testing.T) {
 	equal(t, outline(docs[0]), "Case Name=Ivo")
 	_, err := corpus.Read("half.jsonl", corpus.Options{})
 	wantError(t, err, "half.jsonl:1: ", "cut a character in two")
+}
+
+func TestExportsWithoutRelationsGiveTextsButNoCorpus(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"id": 1, "text": "Ivo", "label": [[0, 3, "Name"]], "Comments": []}`:         "doccano's export of a project without relations",
+		`[{"id": 1, "text": "Ivo", "label": [], "annotator": 1, "annotation_id": 1}]`: "JSON-MIN",
+	} {
+		dir := files{"x.json": content}.write(t)
+		_, err := corpus.Read(dir, corpus.Options{})
+		wantError(t, err, want)
+		equal(t, texts(t, dir), map[string]string{"1": "Ivo"})
+	}
+}
+
+func TestAnExportWithNowhereToWaitIsRefusedOnce(t *testing.T) {
+	files{"x.json": export(task(meeting), task(meeting))}.enter(t)
+	t.Setenv("TMPDIR", "absent")
+	_, err := corpus.Read("x.json", corpus.Options{SkipFaulty: true})
+	wantError(t, err, "x.json:1: record 1: cannot be put aside", "TMPDIR")
+	equal(t, strings.Count(fmt.Sprint(err), "\n"), 0)
 }
 
 func FuzzToolExportsAreRefusedOrSound(f *testing.F) {

@@ -21,7 +21,7 @@ func randomCorpus(seed uint64) []event.Document {
 	random := rand.New(rand.NewPCG(seed, 0))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	label := func() string {
-		return pick("Theme", "Theme2", "ARG1", "A", "7", "new cases", "Life:Die", "收购", "a_x0020_b", "_x0041 b", "T#2", `<"&>`, "😷")
+		return pick("Theme", "Theme2", "ARG1", "A", "7", "new cases", "Life:Die", "收购", "a_x0020_b", "_x0041 b", "T#2", "a=b", `<"&>`, "😷")
 	}
 	docs := make([]event.Document, 8)
 	for i := range docs {

@@ -21,6 +21,9 @@ import (
 // is -1 while it is unknown. A nil Progress is allowed.
 type Progress func(file string, done, total int64)
 
+// IsURL tells a location that must be downloaded from a path.
+func IsURL(location string) bool { return strings.Contains(location, "://") }
+
 // Data gives a local path for a data location. A local path is given back as it is. An https:// file, an
 // s3:// object or all below an s3:// prefix is downloaded afresh, under its own name, into a new folder
 // inside dir. An error leaves nothing there. A glob, on disk or on s3://, gives a local glob. A
@@ -31,8 +34,8 @@ func Data(ctx context.Context, location, dir string, progress Progress) (string,
 		return "", err
 	}
 	var fetch func(context.Context, string, string, Progress) (string, error)
-	switch scheme, _, remote := strings.Cut(location, "://"); {
-	case !remote:
+	switch scheme, _, _ := strings.Cut(location, "://"); {
+	case !IsURL(location):
 		_, err := os.Stat(location)
 		if missing := errors.Is(err, fs.ErrNotExist); missing && !corpus.IsGlob(location) {
 			return "", fmt.Errorf("%s: %w; check the path", location, fs.ErrNotExist)

@@ -32,7 +32,8 @@ func (e *StatusError) Error() string {
 // Temporary reports whether asking again later may help.
 func (e *StatusError) Temporary() bool { return e.Code >= 500 || e.Code == http.StatusTooManyRequests }
 
-var secrets = regexp.MustCompile(`(://)[^/?#]*@|[?#].*`)
+// A password may hold an unescaped / ? or #. It then shows as a port that is no number.
+var secrets = regexp.MustCompile(`(://)(?:[^/?#]*|[^/?#:[]*:\d*[^\d/?#].*?)@|[?#].*`)
 
 // Redact takes from a URL the parts that can hold credentials: user, query and fragment.
 func Redact(location string) string { return secrets.ReplaceAllString(location, "$1") }

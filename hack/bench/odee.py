@@ -89,7 +89,9 @@ class Bench:
 
     def peer(self, task: str, sentences: int, batch: int) -> Run:
         options = f"--task {task} --sentences {sentences} --batch {batch} --device {self.args.device}".split()
-        _, memory, line = run([sys.executable, "-c", PEER_START, self.args.peer, str(self.folder / "train.jsonl"), *options])
+        _, memory, line = run(
+            [sys.executable, "-c", PEER_START, self.args.peer, str(self.folder / "train.jsonl"), *options]
+        )
         return Run(json.loads(line)["sentences_per_s"], memory)
 
     def training(self, turn: int) -> tuple[Run, Run]:

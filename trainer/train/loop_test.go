@@ -45,7 +45,7 @@ func TestTrainingThatIsInterruptedEndsExactlyAsOneThatIsNot(t *testing.T) {
 		t.Run(kind.Name, func(t *testing.T) {
 			before := liveTensors(t)
 			job := newJob(t, kind.Name, kind.UsesEncoder, examples(), 3)
-			job.Settings.Precision = settings.Auto
+			job.Settings.Precision = settings.BF16
 			wantDir, want := run(t, job)
 
 			checkpoints := &folderCheckpoints{root: t.TempDir()}

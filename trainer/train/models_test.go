@@ -61,9 +61,9 @@ func TestEachModelFitsACorpusWithoutTriggers(t *testing.T) {
 		t.Run(kind.Name, func(t *testing.T) {
 			docs := withoutTriggers(examples())
 			job := fitJob(t, kind, false, docs)
-			job.Settings.Precision = settings.Auto
+			job.Settings.Precision = settings.BF16
 			dir, _ := run(t, job)
-			checkFit(t, load(t, dir, settings.CPU, settings.Auto), kind.Task, docs)
+			checkFit(t, load(t, dir, settings.CPU, settings.BF16), kind.Task, docs)
 		})
 	}
 }

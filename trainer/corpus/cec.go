@@ -157,6 +157,11 @@ func (r *cecReader) end() {
 	case r.mark(mention.Text):
 		e := &r.events[tag.event]
 		e.Arguments = append(e.Arguments, event.Argument{Role: cecRoles[role], Mention: mention})
+		for _, attr := range tag.Attr {
+			if !strings.HasSuffix(strings.ToLower(attr.Name.Local), "id") { // tid, lid and the like only number the tags
+				r.note("attributes left out: not of an event")
+			}
+		}
 	}
 }
 

@@ -14,7 +14,7 @@ const cecFile = `<?xml version="1.0" encoding="UTF-8"?>
 		<Paragraph>
 			<Sentence>
 				<Event eid="e1" polarity="negative">
-					<Location>😷 A&amp;B仓库</Location> 未
+					<Location lid="l1" type="place">😷 A&amp;B仓库</Location> 未
 					<Denoter type="emergency">起火</Denoter> <Means> </Means>
 				</Event> ，
 				<Event eid="e2"><participant>Ivo</participant>
@@ -36,7 +36,8 @@ func TestCECLosesItsIndentationAndCountsItsOddities(t *testing.T) {
 		equal(t, outline(docs[0]), "emergency[起火] Location=😷 A&B仓库; statement[says] Participant=Ivo Object=有人离开; movement[离开]; action")
 		equal(t, docs[0].Events[0].Attributes, map[string]string{"polarity": "negative"})
 		equal(t, noteCounts(source), map[string]int{
-			"arguments left out: empty": 1, "tags inside an event left out: not a role": 1, "entities left out: in no event": 1,
+			"attributes left out: not of an event": 1,
+			"arguments left out: empty":            1, "tags inside an event left out: not a role": 1, "entities left out: in no event": 1,
 			"events read without a trigger, since theirs is empty": 1, "relations left out": 1, "files left out: not of a corpus format": 1,
 		})
 		wantSoundSpans(t, "c")

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -21,11 +22,14 @@ func readDuEE(d *draft, r record) {
 		var (
 			e       event.Event
 			trigger writtenSpan
+			class   string
 		)
 		c.object(func(name string) {
 			switch name {
 			case "event_type":
 				e.Type = c.scalar()
+			case "class":
+				class = c.scalar()
 			case "trigger":
 				trigger.readText(c)
 			case "trigger_start_index":
@@ -37,6 +41,9 @@ func readDuEE(d *draft, r record) {
 		})
 		if e.Arguments == nil {
 			d.fault(`event %d needs "arguments" in the duee format; write "arguments": [] for none`, i+1)
+		}
+		if !strings.HasPrefix(e.Type, class) {
+			d.note("classes of events left out: not the start of their type")
 		}
 		e.Trigger = new(dueeMention(d, trigger, label{"trigger of", e.Type}, "trigger"))
 		d.add(e)

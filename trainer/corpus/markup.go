@@ -233,6 +233,11 @@ func (m *markup) addChosen(d *draft, loose []marked) {
 			owner, named, owners[name] = len(events), true, len(events)
 			events = append(events, event.Event{Type: base})
 		}
+		for i := range span.meta {
+			if i > 0 || !named {
+				d.note(leftOut['#'])
+			}
+		}
 		if !named && len(seen) > 1 {
 			d.fault("the span %.60q is in no relation, and the text has several choices; keep one, "+
 				"or write the choice that the span belongs to in its meta field", span.Text)

@@ -92,6 +92,20 @@ func TestRemarksOnSpansAreCountedAndAreNoAttributes(t *testing.T) {
 	)))}.write(t), corpus.Options{})
 	equal(t, docs[0].Events[0].Attributes, map[string]string{"Negation": "true"})
 	equal(t, noteCounts(source), map[string]int{"comments left out": 2})
+
+	// Outside any relation, a first line that names the span's event is no remark.
+	_, source = load(t, files{"x.json": export(task(annotation(
+		chosen(`"Case"`), remark(ivo, `"Case", "or Una?"`), remark(oslo, `"unsure"`),
+	)))}.write(t), corpus.Options{})
+	equal(t, noteCounts(source), map[string]int{"comments left out": 2})
+}
+
+func TestADuEEClassIsCountedUnlessItsTypeRepeatsIt(t *testing.T) {
+	const rest = `"trigger": "met", "trigger_start_index": 0, "arguments": []}`
+	_, source := load(t, files{"x.json": `{"id": 1, "text": "met", "event_list": [` +
+		`{"class": "Life", "event_type": "Life-Meet", ` + rest + `, {"class": "Work", "event_type": "Talk", ` + rest + `]}`,
+	}.write(t), corpus.Options{})
+	equal(t, noteCounts(source), map[string]int{"classes of events left out: not the start of their type": 1})
 }
 
 func TestAWrongLabelStudioExportGivesCauseAndRemedy(t *testing.T) {

@@ -11,9 +11,7 @@ import (
 	"strings"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
-	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
-	"eventsmith.dev/eventsmith/trainer/extractor"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/train"
 )
@@ -94,38 +92,4 @@ func (t task) progress() func(report.Progress) {
 		}
 		slog.Info("training", fields...)
 	}
-}
-
-func (t task) predict(ctx context.Context, p *plan.Training) error {
-	record, err := readJSON[report.Training](filepath.Join(t.out, recordFile))
-	if err != nil {
-		return err
-	}
-	model, err := extractor.Open(filepath.Join(t.out, ModelDir), extractor.Options{
-		Device: p.Model.Settings.Device, Precision: p.Model.Settings.Precision, Threads: t.Threads,
-	})
-	if err != nil {
-		return err
-	}
-	defer model.Close()
-	for _, split := range [][2]string{{dev, p.Corpus.Dev}, {test, p.Corpus.Test}} {
-		name, key := split[0], split[1]
-		t.publish("predicting on "+name, nil)
-		docs, err := readLines[event.Document](ctx, t.Results, key, documentsFile)
-		if err != nil {
-			return err
-		}
-		sets, err := model.Candidates(ctx, docs)
-		if err != nil {
-			return err
-		}
-		predicted := candidate.Documents(docs, sets, p.Corpus.Schema, record.Thresholds)
-		err = errors.Join(
-			writeJSON(filepath.Join(t.out, splitFile(candidatesDir, name)), sets...),
-			WriteDocuments(filepath.Join(t.out, splitFile(PredictionsDir, name)), predicted))
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

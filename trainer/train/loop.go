@@ -88,19 +88,7 @@ func (t *trainer) best() float64 {
 }
 
 func (t *trainer) step() error {
-	batch, rates := t.schedule.batch(t.Step), t.schedule.rates(t.Step)
-	err := tensor.Do(func() {
-		pass := layers.NewTraining(t.net.Backend, &t.noise, t.job.Seed, t.Step)
-		defer pass.Close()
-		var loss tensor.Tensor
-		tensor.WithGradients(func() {
-			loss = tensor.Scope(func() tensor.Tensor { return t.net.Model.Loss(pass, batch) })
-			loss.Backward()
-		})
-		norm := t.optimiser.Step(pass, t.Step+1, rates)
-		t.unread = append(t.unread, tensor.Stack(0, loss.Detach(), norm).Keep())
-	})
-	if err != nil {
+	if err := t.update(); err != nil {
 		return fmt.Errorf("step %d: %w", t.Step+1, err)
 	}
 	t.Step++

@@ -34,7 +34,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(runCommand(), extractCommand(), scoreCommand(), dataCommand(), demoCommand(), stepCommand())
+	root.AddCommand(commands()...)
 	return root
 }
 

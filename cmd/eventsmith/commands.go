@@ -1,0 +1,14 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		runCommand(),
+		extractCommand(),
+		scoreCommand(),
+		dataCommand(),
+		demoCommand(),
+		stepCommand(),
+	}
+}

@@ -43,7 +43,7 @@ func (t task) fuse(ctx context.Context, p *plan.Fusion) error {
 		return err
 	}
 	return errors.Join(
-		model.Save(filepath.Join(t.out, ModelDir)),
+		extractor.SaveFused(filepath.Join(t.out, ModelDir), model),
 		writeJSON(filepath.Join(t.out, recordFile), model.Summary()),
 		WriteDocuments(filepath.Join(t.out, splitFile(PredictionsDir, dev)), crossFitted),
 		WriteDocuments(filepath.Join(t.out, splitFile(PredictionsDir, test)), predicted))
@@ -62,15 +62,4 @@ func (t task) candidates(ctx context.Context, members []plan.Result, split, key 
 		}
 	}
 	return docs, sets, nil
-}
-
-// WriteFused makes a self-contained model folder of a fusion's ModelDir and those of its members,
-// which are given by name.
-func WriteFused(dir, fusionDir string, memberDirs map[string]string) error {
-	model, err := fusion.Load(fusionDir)
-	if err != nil {
-		return err
-	}
-	defer model.Close()
-	return extractor.WriteFused(dir, model, memberDirs)
 }

@@ -16,9 +16,6 @@ var errNoLibtorch = errors.New("this command needs libtorch, and this eventsmith
 // GPUs fails, as this build has no libtorch.
 func GPUs() (int, error) { return 0, errNoLibtorch }
 
-// WriteFused fails, as this build has no libtorch.
-func WriteFused(string, string, map[string]string) error { return errNoLibtorch }
-
 // Extract fails, as this build has no libtorch.
 func (Model) Extract(context.Context, iter.Seq2[event.Document, error], func([]event.Document) error) error {
 	return errNoLibtorch

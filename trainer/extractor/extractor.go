@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"reflect"
 
@@ -125,13 +124,8 @@ func (e *Extractor) Close() error {
 	return errors.Join(errs...)
 }
 
-// WriteFused writes a self-contained folder for a fusion, given its members' folders by name.
-func WriteFused(dir string, m *fusion.Model, memberDirs map[string]string) error {
-	for _, member := range m.Members {
-		if err := os.CopyFS(filepath.Join(dir, membersFolder, member.Name), os.DirFS(memberDirs[member.Name])); err != nil {
-			return fmt.Errorf("copy member %s: %w", member.Name, err)
-		}
-	}
+// SaveFused writes all of a fused model's folder but members/NAME, which are copies of the members' folders.
+func SaveFused(dir string, m *fusion.Model) error {
 	if err := m.Save(dir); err != nil {
 		return err
 	}

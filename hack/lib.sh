@@ -61,3 +61,8 @@ from_pip() {
 from_go() {
 	CGO_ENABLED=0 GOBIN=$1/bin go install "$2"
 }
+
+kubernetes_folder() {
+	cached "kubernetes-$kubernetes_version-helm-$helm_version" from_conda "kubernetes-server=$kubernetes_version" \
+		"kubernetes-client=$kubernetes_version" "kubernetes-helm=$helm_version" "etcd=$etcd_version"
+}

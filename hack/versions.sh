@@ -11,6 +11,9 @@ gpu_torch_version=${GPU_TORCH:-2.11.0}
 
 minio_version=2025.01.20.14.49.07
 minio_module_version=v0.0.0-20260212201848-7aac2a2c5b7c
+kubernetes_version=1.34.3
+etcd_version=3.4.16
+helm_version=4.2.0
 golangci_lint_version=2.12.2
 ruff_version=0.17.8
 mypy_version=2.5.0

@@ -5,6 +5,8 @@
 #
 # native          libtorch, LightGBM and the cgo flags for them
 # minio           the MinIO server, on the PATH
+# kubernetes      kube-apiserver, etcd, kubectl, helm and the other parts of a cluster, on the PATH
+# chromium        on the PATH
 # golangci-lint   on the PATH
 # python-linters  ruff and mypy, on the PATH
 
@@ -34,11 +36,33 @@ use_python_linters() {
 	export PYTHONPATH=$dir
 }
 
-usage="usage: hack/with.sh [native] [minio] [golangci-lint] [python-linters] -- COMMAND..."
+# Kubernetes cannot be built with "go install", so without conda the tests make do with what the PATH has.
+use_kubernetes() {
+	if [[ -n $conda ]]; then
+		PATH=$(kubernetes_folder)/bin:$PATH
+	else
+		echo "eventsmith: no micromamba, mamba or conda: tests that find no kube-apiserver, etcd or helm are skipped" >&2
+	fi
+}
+
+use_chromium() {
+	if type -P chromium >/dev/null; then
+		return
+	elif ((EUID == 0)) && type -P apt-get >/dev/null; then
+		apt-get update -qq >&2
+		DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-noto-cjk >&2
+	else
+		echo "eventsmith: no chromium on the PATH, so the browser's tests are skipped: try 'apt install chromium'" >&2
+	fi
+}
+
+usage="usage: hack/with.sh [native] [minio] [kubernetes] [chromium] [golangci-lint] [python-linters] -- COMMAND..."
 while [[ ${1:-} != -- ]]; do
 	case ${1:-} in
 	native) use_native ;;
 	minio) use_program minio minio-server "$minio_version" github.com/minio/minio "$minio_module_version" ;;
+	kubernetes) use_kubernetes ;;
+	chromium) use_chromium ;;
 	golangci-lint)
 		use_program golangci-lint golangci-lint "$golangci_lint_version" \
 			github.com/golangci/golangci-lint/v2/cmd/golangci-lint "v$golangci_lint_version"

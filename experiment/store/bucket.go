@@ -2,23 +2,17 @@ package store
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
-	"net/url"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
-	"github.com/minio/minio-go/v7/pkg/s3utils"
 )
 
 const s3Scheme = "s3://"
@@ -28,39 +22,6 @@ type bucket struct {
 	client *minio.Client
 	name   string
 	prefix string // empty, or ends in a slash
-}
-
-func openBucket(location string) (Store, error) {
-	name, prefix, _ := strings.Cut(strings.TrimPrefix(location, s3Scheme), "/")
-	if strings.ContainsAny(name, ":@") { // and so the location is not repeated
-		return nil, errors.New("an s3:// location holds no host or password; write s3://bucket/prefix, and set AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
-	}
-	err := s3utils.CheckValidBucketName(name)
-	if prefix = strings.Trim(prefix, "/"); prefix != "" {
-		err = errors.Join(err, checkName(prefix))
-		prefix += "/"
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; write s3://bucket/prefix", location, err)
-	}
-	endpoint, err := url.Parse(cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com"))
-	if err != nil || endpoint.Host == "" || strings.Trim(endpoint.Path, "/") != "" ||
-		(endpoint.Scheme != "http" && endpoint.Scheme != "https") {
-		return nil, fmt.Errorf("%s: AWS_ENDPOINT_URL must look like https://host or http://host:9000", location)
-	}
-	client, err := minio.New(endpoint.Host, &minio.Options{
-		Secure: endpoint.Scheme == "https",
-		Region: cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
-		Creds: firstCredentials(
-			&credentials.EnvAWS{},
-			&credentials.FileAWSCredentials{},
-			&credentials.IAM{Client: &http.Client{Timeout: 10 * time.Second}},
-		),
-	})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", location, err)
-	}
-	return bucket{client: client, name: name, prefix: prefix}, nil
 }
 
 func (b bucket) String() string { return s3Scheme + path.Join(b.name, b.prefix) }
@@ -90,12 +51,37 @@ func (b bucket) Create(ctx context.Context, name string, data []byte) error {
 	}
 }
 
+func (b bucket) Write(ctx context.Context, name string, data []byte) error {
+	if err := checkName(name); err != nil {
+		return err
+	}
+	_, err := b.client.PutObject(ctx, b.name, b.prefix+name, bytes.NewReader(data), int64(len(data)), minio.PutObjectOptions{})
+	return b.explain(name, err)
+}
+
 func (b bucket) Get(ctx context.Context, name string) (io.ReadCloser, error) {
+	return b.GetRange(ctx, name, 0, -1)
+}
+
+func (b bucket) GetRange(ctx context.Context, name string, offset, length int64) (io.ReadCloser, error) {
 	if err := checkName(name); err != nil {
 		return nil, err
 	}
+	var options minio.GetObjectOptions
+	switch {
+	case length == 0: // which a Range header cannot say
+		_, err := b.client.StatObject(ctx, b.name, b.prefix+name, options)
+		return http.NoBody, b.explain(name, err)
+	case length > 0:
+		options.Set("Range", fmt.Sprintf("bytes=%d-%d", offset, offset+length-1))
+	case offset > 0:
+		options.Set("Range", fmt.Sprintf("bytes=%d-", offset))
+	}
 	// Core asks at once; Client.GetObject would report a missing object only on the first Read.
-	body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.prefix+name, minio.GetObjectOptions{})
+	body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.prefix+name, options)
+	if minio.ToErrorResponse(err).StatusCode == http.StatusRequestedRangeNotSatisfiable {
+		return http.NoBody, nil
+	}
 	return body, b.explain(name, err)
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -61,6 +62,10 @@ func (f folder) Create(ctx context.Context, name string, data []byte) error {
 	return f.write(ctx, name, os.Link, func(staged string) error { return writeFile(staged, bytes.NewReader(data)) })
 }
 
+func (f folder) Write(ctx context.Context, name string, data []byte) error {
+	return f.write(ctx, name, os.Rename, func(staged string) error { return writeFile(staged, bytes.NewReader(data)) })
+}
+
 // write has fill make a staged file, and publish give it its name.
 func (f folder) write(ctx context.Context, name string, publish func(from, to string) error, fill func(string) error) error {
 	target, err := f.path(ctx, name)
@@ -104,11 +109,25 @@ func (f folder) flushParents(target string) error {
 }
 
 func (f folder) Get(ctx context.Context, name string) (io.ReadCloser, error) {
+	return f.GetRange(ctx, name, 0, -1)
+}
+
+func (f folder) GetRange(ctx context.Context, name string, offset, length int64) (io.ReadCloser, error) {
 	path, err := f.path(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	return os.Open(path)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if length < 0 {
+		length = math.MaxInt64
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{io.NewSectionReader(file, offset, length), file}, nil
 }
 
 func (f folder) List(ctx context.Context, below string) ([]Object, error) {

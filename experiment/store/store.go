@@ -27,8 +27,13 @@ type Store interface {
 	Put(ctx context.Context, name, localFile string) error
 	// Create stores a small object, or returns fs.ErrExist if the name is taken.
 	Create(ctx context.Context, name string, data []byte) error
+	// Write stores a small object, replacing any of that name.
+	Write(ctx context.Context, name string, data []byte) error
 	// Get opens an object, or returns fs.ErrNotExist.
 	Get(ctx context.Context, name string) (io.ReadCloser, error)
+	// GetRange is Get for at most length bytes from offset, or for all the rest if length is negative.
+	// A range past the object's end is empty.
+	GetRange(ctx context.Context, name string, offset, length int64) (io.ReadCloser, error)
 	// List gives all objects at any depth below a folder ("" is the root), sorted by name.
 	List(ctx context.Context, folder string) ([]Object, error)
 	// Delete removes an object, if it is there.
@@ -48,20 +53,28 @@ type Object struct {
 
 // Open gives the store at a folder, which is made on the first write, or at s3://bucket/prefix.
 //
-// S3 is configured like AWS's own tools: AWS_ENDPOINT_URL_S3 or AWS_ENDPOINT_URL, AWS_REGION or
-// AWS_DEFAULT_REGION, and credentials from AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, else the shared
-// credentials file, else the workload's identity.
+// S3 is reached as S3FromEnvironment says.
 func Open(location string) (Store, error) {
 	switch {
 	case location == "":
 		return nil, errors.New("no store is named; give a folder or s3://bucket/prefix")
 	case strings.HasPrefix(location, s3Scheme):
-		return openBucket(location)
+		return OpenS3(location, S3FromEnvironment())
 	case strings.Contains(location, "://"):
 		scheme, _, _ := strings.Cut(location, "://") // the rest may hold a password
 		return nil, fmt.Errorf("a store cannot be at %s://; give a folder or s3://bucket/prefix", scheme)
 	}
 	return openFolder(location)
+}
+
+// ReadAll gives the content of a small object, or fs.ErrNotExist.
+func ReadAll(ctx context.Context, s Store, name string) ([]byte, error) {
+	body, err := s.Get(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	return io.ReadAll(body)
 }
 
 // checkName keeps names below the root. Backslashes would be separators on Windows.

@@ -1,0 +1,73 @@
+// Package redact takes credentials and corpus text out of what is logged or shown.
+package redact
+
+import (
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+)
+
+const (
+	hidden = "…"
+	// statusLimit is the most bytes that Kubernetes takes as an event's note.
+	statusLimit = 1024
+	// A shorter value is no secret, and would be found all over a text.
+	shortestSecret = 8
+)
+
+var (
+	// A password may hold an unescaped / ? or #. It then shows as a port that is no number.
+	secretParts = regexp.MustCompile(`(://)(?:[^/?#]*|[^/?#:[]*:\d*[^\d/?#].*?)@|[?#].*`)
+	// What ends a URL in a sentence is not part of it.
+	urlInText = regexp.MustCompile(`://[^\s"]*[^\s":;,.)]`)
+	// A quotation may have been cut short with its line.
+	quotation  = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"?`)
+	secretName = regexp.MustCompile(`(?i)(SECRET|TOKEN|PASSWORD|_KEY|_KEY_ID)$`)
+)
+
+// URL takes from a URL the parts that can hold credentials: user, query and fragment. A path stays as it is.
+func URL(location string) string {
+	if !strings.Contains(location, "://") {
+		return location
+	}
+	return secretParts.ReplaceAllString(location, "$1")
+}
+
+// Credentials makes a text fit for a log. Its URLs go through URL, and the secrets that this process's
+// environment holds are hidden wherever they stand.
+func Credentials(text string) string {
+	text = urlInText.ReplaceAllStringFunc(text, URL)
+	for _, variable := range os.Environ() {
+		if secret := secretOf(variable); len(secret) >= shortestSecret {
+			text = strings.ReplaceAll(text, secret, hidden)
+		}
+	}
+	return text
+}
+
+func secretOf(variable string) string {
+	name, value, _ := strings.Cut(variable, "=")
+	if secretName.MatchString(name) {
+		return strings.TrimSpace(value)
+	}
+	address, err := url.Parse(value)
+	if err != nil {
+		return ""
+	}
+	if password, set := address.User.Password(); set {
+		return password
+	}
+	return address.User.Username() // as NATS takes a token
+}
+
+// Status makes an error's text fit for Kubernetes status and events, which more people can read than the
+// data. Beside credentials it hides all that stands in double quotes, as the words of a corpus always do in
+// an error, and it keeps at most 1 KiB.
+func Status(text string) string {
+	text = quotation.ReplaceAllString(Credentials(text), `"`+hidden+`"`)
+	if len(text) > statusLimit {
+		text = text[:statusLimit-len(hidden)] + hidden
+	}
+	return strings.ToValidUTF8(text, "")
+}

@@ -2,6 +2,7 @@
 package redact
 
 import (
+	"io"
 	"net/url"
 	"os"
 	"regexp"
@@ -70,4 +71,16 @@ func Status(text string) string {
 		text = text[:statusLimit-len(hidden)] + hidden
 	}
 	return strings.ToValidUTF8(text, "")
+}
+
+// Writer passes each write through Credentials. It suits a logger, which writes whole lines.
+func Writer(w io.Writer) io.Writer { return writer{w} }
+
+type writer struct{ to io.Writer }
+
+func (w writer) Write(p []byte) (int, error) {
+	if _, err := io.WriteString(w.to, Credentials(string(p))); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }

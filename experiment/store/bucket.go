@@ -3,9 +3,9 @@ package store
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"path"
 	"slices"
@@ -30,6 +30,9 @@ func (b bucket) Put(ctx context.Context, name, localFile string) error {
 	if err := checkName(name); err != nil {
 		return err
 	}
+	// When one part fails, minio-go leaves the others' goroutines waiting for ctx to end.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	// From a file, minio-go knows the size and can seek, so it neither buffers parts nor skips retries.
 	_, err := b.client.FPutObject(ctx, b.name, b.prefix+name, localFile, minio.PutObjectOptions{})
 	return b.explain(name, err)
@@ -78,11 +81,14 @@ func (b bucket) GetRange(ctx context.Context, name string, offset, length int64)
 		options.Set("Range", fmt.Sprintf("bytes=%d-", offset))
 	}
 	// Core asks at once; Client.GetObject would report a missing object only on the first Read.
-	body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.prefix+name, options)
+	body, info, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.prefix+name, options)
 	if minio.ToErrorResponse(err).StatusCode == http.StatusRequestedRangeNotSatisfiable {
 		return http.NoBody, nil
 	}
-	return body, b.explain(name, err)
+	if err != nil {
+		return nil, b.explain(name, err)
+	}
+	return download{body, info.ETag, func(err error) error { return b.explain(name, err) }}, nil
 }
 
 func (b bucket) List(ctx context.Context, below string) ([]Object, error) {
@@ -119,21 +125,17 @@ func (b bucket) Delete(ctx context.Context, name string) error {
 	return b.explain(name, b.client.RemoveObject(ctx, b.name, b.prefix+name, minio.RemoveObjectOptions{}))
 }
 
-// explain names the object, and turns S3's codes into the errors of io/fs or into advice.
-func (b bucket) explain(name string, err error) error {
-	if err == nil {
-		return nil
+// download is the body of an object.
+type download struct {
+	io.ReadCloser
+	etag    string
+	explain func(error) error
+}
+
+func (d download) Read(p []byte) (int, error) {
+	n, err := d.ReadCloser.Read(p)
+	if !errors.Is(err, io.EOF) {
+		err = d.explain(err)
 	}
-	switch minio.ToErrorResponse(err).Code {
-	case minio.NoSuchKey:
-		err = fs.ErrNotExist
-	case minio.PreconditionFailed:
-		err = fs.ErrExist
-	case minio.NoSuchBucket:
-		err = fmt.Errorf("%s has no bucket %q; create it, or check AWS_ENDPOINT_URL", b.client.EndpointURL().Host, b.name)
-	case minio.AccessDenied, minio.InvalidAccessKeyID, minio.SignatureDoesNotMatch:
-		err = fmt.Errorf("%w (%s); check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and the bucket's policy",
-			fs.ErrPermission, strings.TrimSuffix(err.Error(), "."))
-	}
-	return fmt.Errorf("%s/%s: %w", b, name, err)
+	return n, err
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/minio/minio-go/v7/pkg/credentials"
@@ -19,11 +20,18 @@ func firstCredentials(providers ...credentials.Provider) *credentials.Credential
 type chain struct {
 	credentials.Chain
 	anonymousUntil time.Time
+	// found is whether there have ever been credentials.
+	found bool
 }
 
 func (c *chain) RetrieveWithCredContext(cc *credentials.CredContext) (credentials.Value, error) {
 	value, err := c.Chain.RetrieveWithCredContext(cc)
-	if c.anonymousUntil = (time.Time{}); value.SignerType.IsAnonymous() {
+	switch c.anonymousUntil = (time.Time{}); {
+	case !value.SignerType.IsAnonymous():
+		c.found = true
+	case c.found: // minio-go drops the provider's error, and going without would look like wrong credentials
+		return value, fmt.Errorf("%w: its credentials have expired, and their provider gives no new ones", ErrUnavailable)
+	default:
 		c.anonymousUntil = time.Now().Add(anonymousFor)
 	}
 	return value, err

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 )
 
 // stagingFolder holds files that are still being written. No key can start with a dot.
@@ -72,8 +73,8 @@ func (f folder) write(ctx context.Context, name string, publish func(from, to st
 	if err != nil {
 		return err
 	}
-	staged := filepath.Join(f.root, stagingFolder, rand.Text())
-	if err := os.MkdirAll(filepath.Dir(staged), 0o777); err != nil {
+	staged, err := f.stage()
+	if err != nil {
 		return err
 	}
 	defer os.Remove(staged)
@@ -94,6 +95,20 @@ func (f folder) write(ctx context.Context, name string, publish func(from, to st
 	return f.flushParents(target)
 }
 
+// stage gives a new path in the staging folder, and clears that of what killed writers left over a day
+// ago. Names carry the time because a linked file keeps its own.
+func (f folder) stage() (string, error) {
+	const stamp = "20060102T15"
+	dir, now := filepath.Join(f.root, stagingFolder), time.Now().UTC()
+	entries, _ := os.ReadDir(dir) // tidying can wait for the next write
+	for _, entry := range entries {
+		if entry.Name() < now.Add(-24*time.Hour).Format(stamp) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+	return filepath.Join(dir, now.Format(stamp)+"-"+rand.Text()), os.MkdirAll(dir, 0o777)
+}
+
 // flushParents makes a new name outlast a power cut.
 func (f folder) flushParents(target string) error {
 	if runtime.GOOS == "windows" { // which cannot sync a folder
@@ -101,7 +116,8 @@ func (f folder) flushParents(target string) error {
 	}
 	for dir := target; dir != f.root; {
 		dir = filepath.Dir(dir)
-		if err := flush(dir); err != nil {
+		// A concurrent Delete may have taken the object, and the folder with it.
+		if err := flush(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

@@ -16,6 +16,10 @@ func Keys(ctx context.Context, s Store, prefix string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	return committed(objects, prefix), nil
+}
+
+func committed(objects []Object, prefix string) []string {
 	var keys []string
 	for _, object := range objects {
 		key, isManifest := strings.CutSuffix(object.Name, "/"+manifestName)
@@ -23,9 +27,11 @@ func Keys(ctx context.Context, s Store, prefix string) ([]string, error) {
 			keys = append(keys, key)
 		}
 	}
-	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(b, a)) })
-	return keys, nil
+	slices.SortFunc(keys, highestFirst)
+	return keys
 }
+
+func highestFirst(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(b, a)) }
 
 // Remove deletes a key's result, and whatever failed attempts at it left. Keys below it stay. It must not
 // run beside a Commit of the same key, whose files it would take for leftovers.
@@ -49,14 +55,24 @@ func Remove(ctx context.Context, s Store, key string) error {
 	return nil
 }
 
-// Prune removes all but the first keep of Keys(prefix).
+// Prune removes all but the first keep of Keys(prefix), and what attempts that never committed have left
+// at keys lower than those kept.
 func Prune(ctx context.Context, s Store, prefix string, keep int) error {
-	keys, err := Keys(ctx, s, prefix)
+	objects, err := s.List(ctx, prefix)
 	if err != nil {
 		return err
 	}
-	for _, key := range keys[min(max(keep, 0), len(keys)):] {
-		if err := Remove(ctx, s, key); err != nil {
+	kept := committed(objects, prefix)
+	if kept = kept[:min(max(keep, 0), len(kept))]; keep > 0 && len(kept) == 0 {
+		return nil
+	}
+	// Backwards, a key's manifest comes before its files.
+	for _, object := range slices.Backward(objects) {
+		key, _, _ := strings.Cut(object.Name, "/_")
+		if key == strings.TrimSuffix(prefix, "/") || len(kept) > 0 && highestFirst(key, kept[len(kept)-1]) <= 0 {
+			continue
+		}
+		if err := s.Delete(ctx, object.Name); err != nil {
 			return err
 		}
 	}

@@ -30,6 +30,8 @@ type S3 struct {
 	CA []byte
 	// Dial, if set, makes every connection, and no proxy is used.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Silence is how long a connection may carry nothing before its request fails; 0 means a minute.
+	Silence time.Duration
 }
 
 // S3FromEnvironment follows AWS's own tools: AWS_ENDPOINT_URL_S3 or AWS_ENDPOINT_URL, and AWS_REGION or
@@ -95,6 +97,16 @@ func (s3 S3) transport(secure bool) (*http.Transport, error) {
 	if s3.Dial != nil {
 		transport.DialContext, transport.Proxy = s3.Dial, nil
 	}
+	// minio-go limits only the wait for an answer's header, so a transfer that stalls would hang for good.
+	dial, silence := transport.DialContext, cmp.Or(s3.Silence, time.Minute)
+	transport.IdleConnTimeout = silence / 2
+	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := dial(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		return watched{conn, silence}, nil
+	}
 	if secure && len(s3.CA) > 0 {
 		roots, err := x509.SystemCertPool()
 		if err != nil {
@@ -106,4 +118,20 @@ func (s3 S3) transport(secure bool) (*http.Transport, error) {
 		transport.TLSClientConfig.RootCAs = roots
 	}
 	return transport, nil
+}
+
+// watched is a connection that fails once nothing has moved, either way, for a while.
+type watched struct {
+	net.Conn
+	silence time.Duration
+}
+
+func (c watched) Read(p []byte) (int, error) {
+	_ = c.SetDeadline(time.Now().Add(c.silence)) // a closed connection says so below
+	return c.Conn.Read(p)
+}
+
+func (c watched) Write(p []byte) (int, error) {
+	_ = c.SetDeadline(time.Now().Add(c.silence))
+	return c.Conn.Write(p)
 }

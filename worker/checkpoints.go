@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"time"
 
 	"eventsmith.dev/eventsmith/experiment/store"
 )
@@ -43,8 +44,9 @@ func (c checkpoints) Latest(ctx context.Context) (string, error) {
 }
 
 // Save commits a checkpoint and drops old ones. It outlasts ctx, whose end is a reason to save.
-func (c checkpoints) Save(ctx context.Context, step int, write func(dir string) error) error {
-	ctx = context.WithoutCancel(ctx)
+func (c checkpoints) Save(ctx context.Context, position int, write func(dir string) error) error {
+	ctx, cancel := outlast(ctx)
+	defer cancel()
 	dir, err := c.newDir()
 	if err != nil {
 		return err
@@ -53,24 +55,27 @@ func (c checkpoints) Save(ctx context.Context, step int, write func(dir string) 
 	if err := write(dir); err != nil {
 		return err
 	}
-	if err := c.commit(ctx, fmt.Sprintf("%s/%d", c.prefix(), step), dir); err != nil {
+	key := fmt.Sprintf("%s/%d", c.prefix(), position)
+	if err := c.commit(ctx, key, dir); err != nil {
 		return err
 	}
-	slog.Info("saved a checkpoint", "step", step)
+	slog.Info("saved a checkpoint", "checkpoint", key)
 	return unavailable(store.Prune(ctx, c.Store, c.prefix(), keptCheckpoints))
+}
+
+// savingTime is how long an interrupted step goes on trying to store its work.
+const savingTime = 5 * time.Minute
+
+// outlast gives a context that ends savingTime after ctx does.
+func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(savingTime, cancel) })
+	return longer, func() { stop(); cancel() }
 }
 
 // fitted is the key of a model whose training has ended but whose predictions were interrupted.
 func (c checkpoints) fitted() string { return c.prefix() + "-fitted" }
 
-// removeAll also takes the files of saves that were killed before they committed.
 func (c checkpoints) removeAll(ctx context.Context) error {
-	if err := errors.Join(store.Prune(ctx, c.Store, c.prefix(), 0), store.Remove(ctx, c.Store, c.fitted())); err != nil {
-		return err
-	}
-	leftovers, err := c.Store.List(ctx, c.prefix())
-	for _, object := range leftovers {
-		err = errors.Join(err, c.Store.Delete(ctx, object.Name))
-	}
-	return err
+	return errors.Join(store.Prune(ctx, c.Store, c.prefix(), 0), store.Remove(ctx, c.Store, c.fitted()))
 }

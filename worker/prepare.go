@@ -18,7 +18,11 @@ import (
 // so a file that changes during a run cannot mix into it.
 func (t task) prepare(ctx context.Context, p *plan.Preparation) error {
 	source := Source{Preparation: p, Scratch: t.Scratch, Progress: t.downloading}
-	s, err := source.splits(ctx)
+	var s splits
+	err := t.patience().Do(ctx, func() (err error) {
+		s, err = source.splits(ctx)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -36,7 +40,11 @@ func (t task) prepare(ctx context.Context, p *plan.Preparation) error {
 		}
 	}
 
-	encoders, err := source.encoders(ctx)
+	var encoders map[string]hub.Encoder
+	err = t.patience().Do(ctx, func() (err error) {
+		encoders, err = source.encoders(ctx)
+		return err
+	})
 	if err != nil {
 		return err
 	}

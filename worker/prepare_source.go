@@ -8,6 +8,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/findings"
 	"eventsmith.dev/eventsmith/trainer/report"
@@ -86,6 +87,10 @@ func (src Source) read(ctx context.Context, l v1alpha1.Location) (findings.Split
 	if split.Cut {
 		return split, nil
 	}
+	if src.Dir == "" && !download.IsURL(l.Path) && !filepath.IsAbs(l.Path) {
+		return split, fmt.Errorf("%s is a relative path, and a pod has no folder to start it from; "+
+			"upload the data with `eventsmith submit`, name s3:// or https://, or mount a data volume", l.Path)
+	}
 	path, err := download.Data(ctx, download.Pinned(inDir(src.Dir, l.Path), l.SHA256), src.Scratch, src.Progress)
 	if err != nil {
 		return split, err
@@ -112,12 +117,7 @@ func (src Source) encoders(ctx context.Context) (map[string]hub.Encoder, error) 
 }
 
 // Shown is a location as findings name it: a URL without its credentials, and a path as it is.
-func Shown(location string) string {
-	if download.IsURL(location) {
-		return download.Redact(location)
-	}
-	return location
-}
+func Shown(location string) string { return redact.URL(location) }
 
 // inDir resolves a relative path against dir, and leaves URLs and absolute paths as they are.
 func inDir(dir, location string) string {

@@ -4,11 +4,14 @@ package worker
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"path/filepath"
 
 	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/redact"
+	"eventsmith.dev/eventsmith/experiment/store"
+	"eventsmith.dev/eventsmith/trainer/folder"
 	"eventsmith.dev/eventsmith/trainer/report"
 )
 
@@ -27,18 +30,30 @@ type Worker struct {
 	Attempt int
 }
 
-// Do commits the step's result, unless that has been done. When ctx ends, a training saves a
-// checkpoint before it returns.
+// Do commits the step's result, unless that has been done. It waits out a store that is down. When ctx
+// ends, a training saves a checkpoint before it returns. ExitCode sorts its errors.
 func (w Worker) Do(ctx context.Context, step plan.Step) error {
-	if found, err := w.Has(ctx, step.Key); found || err != nil {
+	t := task{Worker: w, step: step}
+	t.Store = t.patience().With(w.Store)
+	return explain(ctx, t.do(ctx))
+}
+
+// task is a step in progress, which fills the folder out with its result.
+type task struct {
+	Worker
+	step plan.Step
+	out  string
+}
+
+func (t task) do(ctx context.Context) error {
+	if found, err := t.Has(ctx, t.step.Key); found || err != nil {
 		return err
 	}
-	out, err := w.newDir()
-	if err != nil {
+	var err error
+	if t.out, err = t.newDir(); err != nil {
 		return err
 	}
-	t := task{Worker: w, step: step, out: out}
-	switch {
+	switch step := t.step; {
 	case step.Prepare != nil:
 		err = t.prepare(ctx, step.Prepare)
 	case step.Train != nil:
@@ -53,42 +68,25 @@ func (w Worker) Do(ctx context.Context, step plan.Step) error {
 	if err != nil {
 		return err
 	}
-	return w.commit(ctx, step.Key, out)
+	return t.finish(ctx)
 }
 
-// task is a step in progress, which fills the folder out with its result.
-type task struct {
-	Worker
-	step plan.Step
-	out  string
+// finish commits the result. A model in it gets the checksums that it needs once it has left the store.
+func (t task) finish(ctx context.Context) error {
+	if t.step.Train != nil || t.step.Fuse != nil {
+		if err := folder.Seal(filepath.Join(t.out, ModelDir)); err != nil {
+			return err
+		}
+	}
+	return t.commit(ctx, t.step.Key, t.out)
+}
+
+func (t task) patience() store.Patience {
+	return store.Patience{Waiting: func(err error) { t.publish("waiting: "+redact.Status(err.Error()), nil) }}
 }
 
 func (t task) publish(message string, progress *report.Progress) {
 	t.Bus.Publish(bus.Event{
 		Run: t.Run, Step: t.step.Name, Attempt: t.Attempt, State: bus.Running, Message: message, Progress: progress,
 	})
-}
-
-// storeError is a failure of the store rather than of the step, so another attempt may succeed.
-type storeError struct{ error }
-
-func (e storeError) Unwrap() error { return e.error }
-
-func unavailable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return storeError{err}
-}
-
-// ExitCode is how a process tells its engine about an error of Do; plan.Retry reads it.
-func ExitCode(err error) int {
-	switch {
-	case errors.Is(err, context.Canceled):
-		return plan.ExitInterrupted
-	case errors.As(err, new(storeError)):
-		return plan.ExitUnavailable
-	default:
-		return plan.ExitBadInput
-	}
 }

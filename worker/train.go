@@ -31,14 +31,15 @@ func (t task) train(ctx context.Context, p *plan.Training) error {
 	}
 
 	err = t.predict(ctx, p)
-	uninterrupted := context.WithoutCancel(ctx)
-	if errors.Is(err, context.Canceled) {
+	uninterrupted, cancel := outlast(ctx)
+	defer cancel()
+	if err != nil && ctx.Err() != nil {
 		return errors.Join(err, t.commit(uninterrupted, saved.fitted(), t.out))
 	}
 	if err != nil {
 		return err
 	}
-	if err := t.commit(uninterrupted, t.step.Key, t.out); err != nil {
+	if err := t.finish(uninterrupted); err != nil {
 		return err
 	}
 	if err := saved.removeAll(uninterrupted); err != nil {
@@ -68,7 +69,7 @@ func (t task) fit(ctx context.Context, p *plan.Training, saved checkpoints) (err
 	record, err := train.Run(ctx, job, filepath.Join(t.out, ModelDir))
 	if err != nil && job.EncoderDir != "" && strings.Contains(err.Error(), job.EncoderDir) {
 		// The copy is gone by the time that anyone reads this.
-		return errors.New(strings.ReplaceAll(err.Error(), job.EncoderDir, job.Encoder))
+		return reworded{err, strings.ReplaceAll(err.Error(), job.EncoderDir, job.Encoder)}
 	}
 	if err != nil {
 		return err

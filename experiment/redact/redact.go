@@ -21,7 +21,7 @@ var (
 	// A password may hold an unescaped / ? or #. It then shows as a port that is no number.
 	secretParts = regexp.MustCompile(`(://)(?:[^/?#]*|[^/?#:[]*:\d*[^\d/?#].*?)@|[?#].*`)
 	// What ends a URL in a sentence is not part of it.
-	urlInText = regexp.MustCompile(`://[^\s"]*[^\s":;,.)]`)
+	urlInText = regexp.MustCompile(`://[^\s"]*[^\s":;,.)\\]`)
 	// A quotation may have been cut short with its line.
 	quotation  = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"?`)
 	secretName = regexp.MustCompile(`(?i)(SECRET|TOKEN|PASSWORD|_KEY|_KEY_ID)$`)

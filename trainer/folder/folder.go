@@ -21,11 +21,17 @@ const (
 type versioned struct {
 	Format int `json:"format"`
 	Config any `json:"config"`
+	// Files holds the checksums that Seal has added.
+	Files map[string]string `json:"files,omitempty"`
 }
 
 // Write stores config in dir's file of that name, and creates dir if need be.
 func Write(dir, name string, config any) error {
-	data, err := json.MarshalIndent(versioned{Format, config}, "", "  ")
+	return write(dir, name, versioned{Format: Format, Config: config})
+}
+
+func write(dir, name string, file versioned) error {
+	data, err := json.MarshalIndent(file, "", "  ")
 	if err != nil {
 		return err
 	}
@@ -37,24 +43,30 @@ func Write(dir, name string, config any) error {
 
 // Read fills config from dir's file of that name.
 func Read(dir, name string, config any) error {
-	path := filepath.Join(dir, name)
-	data, err := os.ReadFile(path)
-	if err != nil {
+	var raw json.RawMessage
+	if _, err := read(dir, name, &raw); err != nil {
 		return err
 	}
-	var raw json.RawMessage
-	file := versioned{Config: &raw}
-	if err := json.Unmarshal(data, &file); err != nil {
-		return fmt.Errorf("%s is damaged: %w", path, err)
-	}
-	switch {
-	case file.Format > Format:
-		return fmt.Errorf("%s has format %d, and this eventsmith reads up to %d: upgrade it", path, file.Format, Format)
-	case file.Format < 1:
-		return fmt.Errorf("%s has no format version: eventsmith did not write it", path)
-	}
 	if err := json.Unmarshal(raw, config); err != nil {
-		return fmt.Errorf("%s is damaged: %w", path, err)
+		return fmt.Errorf("%s is damaged: %w", filepath.Join(dir, name), err)
 	}
 	return nil
+}
+
+// read leaves the config undecoded, as that of a newer format could have any shape.
+func read(dir, name string, config *json.RawMessage) (versioned, error) {
+	path, file := filepath.Join(dir, name), versioned{Config: config}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return file, err
+	}
+	switch err := json.Unmarshal(data, &file); {
+	case file.Format > Format:
+		return file, fmt.Errorf("%s has format %d, and this eventsmith reads up to %d: upgrade it", path, file.Format, Format)
+	case err != nil:
+		return file, fmt.Errorf("%s is damaged: %w", path, err)
+	case file.Format < 1:
+		return file, fmt.Errorf("%s has no format version: eventsmith did not write it", path)
+	}
+	return file, nil
 }

@@ -3,7 +3,6 @@ package train
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,10 +15,11 @@ import (
 
 // Checkpoints keeps a training's checkpoints, each a folder.
 type Checkpoints interface {
-	// Latest gives the newest whole checkpoint as a local folder, or "" if there is none.
+	// Latest gives the newest whole checkpoint as a local folder for the caller to remove, or "" if there is none.
 	Latest(ctx context.Context) (dir string, err error)
-	// Save has write fill an empty local folder, and commits it.
-	Save(ctx context.Context, step int, write func(dir string) error) error
+	// Save has write fill an empty local folder, and commits it. Position rises as training goes on.
+	// Saves run beside training, one at a time, and should outlast ctx, whose end is a reason to save.
+	Save(ctx context.Context, position int, write func(dir string) error) error
 }
 
 // tensorsFile holds the current weights and the optimiser's moments. Beside it lie the state and,
@@ -28,30 +28,39 @@ const tensorsFile = "training.safetensors"
 
 var momentPrefixes = [2]string{"adam.mean.", "adam.square."}
 
+// checkpoint saves where training stands. It returns once the tensors are on the local disk, and leaves
+// the rest to go on in the background. The save before it must have ended.
 func (t *trainer) checkpoint(ctx context.Context) error {
-	if t.job.Checkpoints == nil {
-		return nil
-	}
 	if err := t.readLosses(); err != nil { // nothing is saved after a step that diverged
 		return err
 	}
 	t.clockIn()
-	err := t.job.Checkpoints.Save(ctx, t.Step, func(dir string) error {
-		err := tensor.Do(func() {
-			tensors := t.net.Params.Masters()
-			for _, p := range t.net.Params.All() {
-				for i, moment := range t.optimiser.Moments(p) {
-					tensors[momentPrefixes[i]+p.Name] = moment
-				}
+	position := t.Step + len(t.Record.Epochs)
+	t.saver.start(func(release func()) error {
+		return t.job.Checkpoints.Save(ctx, position, func(dir string) error { return t.write(dir, release) })
+	})
+	return nil
+}
+
+// write fills a checkpoint's folder, and calls release as soon as it has done with the trainer.
+func (t *trainer) write(dir string, release func()) error {
+	err := tensor.Do(func() {
+		tensors := t.net.Params.Masters()
+		for _, p := range t.net.Params.All() {
+			for i, moment := range t.optimiser.Moments(p) {
+				tensors[momentPrefixes[i]+p.Name] = moment
 			}
-			layers.Write(filepath.Join(dir, tensorsFile), tensors)
-		})
-		return errors.Join(err, t.copyBest(t.modelDir, dir), folder.Write(dir, folder.Checkpoint, t.state))
+		}
+		layers.Write(filepath.Join(dir, tensorsFile), tensors)
 	})
 	if err != nil {
-		return fmt.Errorf("save checkpoint: %w", err)
+		return err
 	}
-	return nil
+	if err := folder.Write(dir, folder.Checkpoint, t.state); err != nil {
+		return err
+	}
+	// A copy of its own keeps each checkpoint whole when another is damaged.
+	return t.copyBest(t.modelDir, dir, release)
 }
 
 // resume goes on from the latest checkpoint, and reports whether there was one.
@@ -63,6 +72,7 @@ func (t *trainer) resume(ctx context.Context) (bool, error) {
 	if err != nil || dir == "" {
 		return false, err
 	}
+	defer os.RemoveAll(dir)
 	if err = folder.Read(dir, folder.Checkpoint, &t.state); err != nil {
 		return false, err
 	}
@@ -82,12 +92,14 @@ func (t *trainer) resume(ctx context.Context) (bool, error) {
 			})
 		}
 	})
-	return true, errors.Join(err, t.copyBest(dir, t.modelDir))
+	return true, errors.Join(err, t.copyBest(dir, t.modelDir, func() {}))
 }
 
-// copyBest copies the best weights, if there are any yet, from one folder to another.
-func (t *trainer) copyBest(from, to string) error {
+// copyBest copies the best weights, if there are any yet, from one folder to another. Once it has called
+// opened, better weights may replace the file.
+func (t *trainer) copyBest(from, to string, opened func()) error {
 	if t.Record.BestEpoch == 0 {
+		opened()
 		return nil
 	}
 	source, err := os.Open(filepath.Join(from, network.WeightsFile))
@@ -95,6 +107,7 @@ func (t *trainer) copyBest(from, to string) error {
 		return err
 	}
 	defer source.Close()
+	opened()
 	target, err := os.Create(filepath.Join(to, network.WeightsFile))
 	if err != nil {
 		return err

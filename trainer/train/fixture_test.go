@@ -172,15 +172,22 @@ func agree(t *testing.T, got, want map[string]float32, tolerance float64) {
 	}
 }
 
-// folderCheckpoints keeps checkpoints in a folder, and calls saved after each.
+// folderCheckpoints keeps checkpoints in a folder, and calls saving before each.
 type folderCheckpoints struct {
 	root, latest string
-	saved        func()
+	saving       func()
 }
 
-func (c *folderCheckpoints) Latest(context.Context) (string, error) { return c.latest, nil }
+func (c *folderCheckpoints) Latest(context.Context) (string, error) {
+	if c.latest == "" {
+		return "", nil
+	}
+	dir := filepath.Join(c.root, "fetched")
+	return dir, os.CopyFS(dir, os.DirFS(c.latest))
+}
 
 func (c *folderCheckpoints) Save(_ context.Context, step int, write func(string) error) error {
+	c.saving()
 	dir, err := os.MkdirTemp(c.root, fmt.Sprint(step))
 	if err != nil {
 		return err
@@ -194,7 +201,6 @@ func (c *folderCheckpoints) Save(_ context.Context, step int, write func(string)
 		}
 	}
 	c.latest = dir
-	c.saved()
 	return nil
 }
 

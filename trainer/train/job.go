@@ -32,7 +32,8 @@ type Job struct {
 	Train, Dev          []event.Document
 	// Threads is how many cores to use; 0 means all.
 	Threads int
-	// Checkpoints, if set, gets a checkpoint every CheckpointEvery and when the job is cancelled.
+	// Checkpoints, if set, gets a checkpoint when the job is cancelled, and often enough that its newest
+	// whole one is at most CheckpointEvery old.
 	Checkpoints     Checkpoints
 	CheckpointEvery time.Duration
 	// Progress, if set, is called every few steps and after every epoch. It must not block.

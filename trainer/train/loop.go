@@ -35,6 +35,7 @@ type trainer struct {
 	schedule  *schedule
 	optimiser layers.AdamW
 	noise     layers.Noise
+	saver     saver
 
 	// unread holds the loss and gradient norm of the latest steps. Reading them would make the host
 	// wait for a GPU, so it is done only now and then.
@@ -48,7 +49,20 @@ type trainer struct {
 const readEvery = 10
 
 func (t *trainer) loop(ctx context.Context) error {
-	saved := time.Now()
+	t.saver = newSaver(t.job.CheckpointEvery)
+	err := t.advance(ctx)
+	// The upload under way gets the store to itself, as it has the better chance to end within a pod's grace.
+	if err = errors.Join(err, t.saver.wait()); err != nil || ctx.Err() == nil {
+		return err
+	}
+	if t.job.Checkpoints != nil {
+		err = t.checkpoint(ctx)
+	}
+	return errors.Join(ctx.Err(), err, t.saver.wait())
+}
+
+// advance trains until it has finished or ctx has ended.
+func (t *trainer) advance(ctx context.Context) error {
 	for !t.finished() {
 		var err error
 		if t.Step == (len(t.Record.Epochs)+1)*t.schedule.perEpoch {
@@ -56,17 +70,18 @@ func (t *trainer) loop(ctx context.Context) error {
 		} else {
 			err = t.step()
 		}
-		switch cancelled := ctx.Err(); {
-		case err != nil && !errors.Is(err, cancelled):
+		if cancelled := ctx.Err(); cancelled != nil && (err == nil || errors.Is(err, cancelled)) {
+			return nil
+		}
+		if err != nil {
 			return err
-		case cancelled != nil:
-			return errors.Join(cancelled, t.checkpoint(context.WithoutCancel(ctx)))
-		case t.job.CheckpointEvery > 0 && time.Since(saved) >= t.job.CheckpointEvery && !t.finished():
-			// A save that has begun is worth more than a quick stop.
-			if err := t.checkpoint(context.WithoutCancel(ctx)); err != nil {
-				return err
-			}
-			saved = time.Now()
+		}
+		due, err := t.saver.due()
+		if due && t.job.Checkpoints != nil && !t.finished() {
+			err = t.checkpoint(ctx)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/folder"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/settings"
 	"eventsmith.dev/eventsmith/trainer/tensor"
@@ -52,7 +52,7 @@ func TestTrainingThatIsInterruptedEndsExactlyAsOneThatIsNot(t *testing.T) {
 			job.Checkpoints, job.CheckpointEvery = checkpoints, time.Nanosecond
 			for {
 				ctx, cancel := context.WithCancel(t.Context())
-				checkpoints.saved = cancel
+				checkpoints.saving = cancel
 				dir := t.TempDir()
 				got, err := Run(ctx, job, dir)
 				cancel()
@@ -111,11 +111,15 @@ func TestALossThatIsNotFiniteStopsTrainingBeforeTheNextCheckpoint(t *testing.T) 
 	for _, kind := range settings.Kinds {
 		job := newJob(t, kind.Name, false, examples(), 5)
 		job.Settings.HeadRate = 1e30
-		saves := 0
-		job.Checkpoints, job.CheckpointEvery = &folderCheckpoints{root: t.TempDir(), saved: func() { saves++ }}, time.Nanosecond
+		checkpoints := &folderCheckpoints{root: t.TempDir(), saving: func() {}}
+		job.Checkpoints, job.CheckpointEvery = checkpoints, time.Nanosecond
 		_, err := Run(t.Context(), job, t.TempDir())
-		if !errors.Is(err, ErrDiverged) || !strings.Contains(err.Error(), fmt.Sprintf("at step %d:", saves+1)) {
-			t.Errorf("%s: after %d checkpoints, error = %v", kind.Name, saves, err)
+		var saved state
+		must(t, folder.Read(checkpoints.latest, folder.Checkpoint, &saved))
+		var diverged int
+		_, _ = fmt.Sscanf(fmt.Sprint(err), "training diverged at step %d:", &diverged)
+		if !errors.Is(err, ErrDiverged) || diverged <= saved.Step {
+			t.Errorf("%s: after a checkpoint at step %d, error = %v", kind.Name, saved.Step, err)
 		}
 	}
 }

@@ -24,7 +24,7 @@ var classes = map[string]any{
 	"torch.DoubleStorage":   element{"F64", 8},
 	"torch.IntStorage":      element{"I32", 4},
 	"torch.ShortStorage":    element{"I16", 2},
-	"torch.CharStorage":     element{"I8", 1},
+	"torch.CharStorage":     element{I8, 1},
 	"torch.ByteStorage":     element{"U8", 1},
 	"torch.BoolStorage":     element{"BOOL", 1},
 }

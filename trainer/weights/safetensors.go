@@ -64,7 +64,7 @@ func parseRecord(raw json.RawMessage, content *io.SectionReader, base int64) (en
 		return entry{}, fmt.Errorf("offsets %v do not hold the %d bytes of %s %v", r.Offsets, want, r.Type, r.Shape)
 	}
 	read := func() ([]byte, error) { return readAt(content, offset, size) }
-	return entry{shape: r.Shape, kind: r.Type, read: read}, checkExtent(content, offset, size)
+	return entry{shape: r.Shape, kind: r.Type, read: read, stored: io.NewSectionReader(content, offset, size)}, checkExtent(content, offset, size)
 }
 
 // Write saves a safetensors file. It asks data for each tensor's bytes in the order of headers and

@@ -22,11 +22,14 @@ const (
 	F16  Type = "F16"
 	BF16 Type = "BF16"
 	I64  Type = "I64"
+	I8   Type = "I8"
 )
 
 // Size is the number of bytes in one element, or 0 for a type that is not supported.
 func (t Type) Size() int {
 	switch t {
+	case I8:
+		return 1
 	case F16, BF16:
 		return 2
 	case F32:
@@ -62,6 +65,8 @@ type entry struct {
 	shape []int
 	kind  Type
 	read  func() ([]byte, error)
+	// stored, if set, is where the elements lie in the file, in order and unpacked.
+	stored *io.SectionReader
 }
 
 // Open reads the list of tensors in a safetensors file or a PyTorch state dict, telling them apart
@@ -108,20 +113,51 @@ func index(file *os.File) (map[string]entry, error) {
 // Names lists the tensors, sorted.
 func (f *File) Names() []string { return slices.Sorted(maps.Keys(f.entries)) }
 
-// Read gives the named tensor. The caller owns the result.
-func (f *File) Read(name string) (Tensor, error) {
+// Header describes the named tensor, whose bytes the file is known to hold.
+func (f *File) Header(name string) (Header, error) {
 	e, found := f.entries[name]
 	if !found {
-		return Tensor{}, fmt.Errorf("%s: no tensor is named %q", f.file.Name(), name)
+		return Header{}, fmt.Errorf("%s: no tensor is named %q", f.file.Name(), name)
 	}
 	if e.kind.Size() == 0 {
-		return Tensor{}, fmt.Errorf("%s: tensor %q has type %s; save it as F32, F16, BF16 or I64", f.file.Name(), name, e.kind)
+		return Header{}, fmt.Errorf("%s: tensor %q has type %s; save it as F32, F16, BF16 or I64", f.file.Name(), name, e.kind)
 	}
-	data, err := e.read()
+	return Header{Name: name, Shape: slices.Clone(e.shape), Type: e.kind}, nil
+}
+
+// Read gives the named tensor. The caller owns the result.
+func (f *File) Read(name string) (Tensor, error) {
+	h, err := f.Header(name)
+	if err != nil {
+		return Tensor{}, err
+	}
+	data, err := f.entries[name].read()
 	if err != nil {
 		return Tensor{}, damaged(f.file.Name(), fmt.Errorf("tensor %q: %w", name, err))
 	}
-	return Tensor{Shape: slices.Clone(e.shape), Type: e.kind, Data: data}, nil
+	return Tensor{Shape: h.Shape, Type: h.Type, Data: data}, nil
+}
+
+// ReadInto fills dst, which must be of their size, with the named tensor's elements. From safetensors
+// it needs no memory of its own.
+func (f *File) ReadInto(name string, dst []byte) error {
+	h, err := f.Header(name)
+	if err != nil {
+		return err
+	}
+	if size, err := byteSize(h.Shape, h.Type.Size()); err != nil || size != int64(len(dst)) {
+		return fmt.Errorf("%s: tensor %q has %d bytes, not %d", f.file.Name(), name, size, len(dst))
+	}
+	stored := f.entries[name].stored
+	if stored == nil || len(dst) == 0 {
+		t, err := f.Read(name)
+		copy(dst, t.Data)
+		return err
+	}
+	if _, err := stored.ReadAt(dst, 0); err != nil {
+		return damaged(f.file.Name(), fmt.Errorf("tensor %q: %w", name, err))
+	}
+	return nil
 }
 
 // Close releases the file.

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"eventsmith.dev/eventsmith/experiment/redact"
 )
 
 // checksumMark follows a location that is pinned to its content: data.zip#sha256=HEX.
@@ -24,7 +26,7 @@ func Pinned(location, sha256 string) string {
 func cutChecksum(pinned string) (location, sum string, err error) {
 	location, sum, found := strings.Cut(pinned, checksumMark)
 	if digest, err := hex.DecodeString(sum); found && (err != nil || len(digest) != sha256.Size) {
-		return "", "", fmt.Errorf("%s: the sha256 is not 64 hex digits; copy it as sha256sum prints it", Redact(location))
+		return "", "", fmt.Errorf("%s: the sha256 is not 64 hex digits; copy it as sha256sum prints it", redact.URL(location))
 	}
 	return location, strings.ToLower(sum), nil
 }
@@ -35,7 +37,7 @@ func verify(location, path, want string) error {
 		return nil
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return fmt.Errorf("%s: a sha256 pins one file; pack these in an archive, or remove it", Redact(location))
+		return fmt.Errorf("%s: a sha256 pins one file; pack these in an archive, or remove it", redact.URL(location))
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -47,7 +49,7 @@ func verify(location, path, want string) error {
 		return err
 	}
 	if got := hex.EncodeToString(hash.Sum(nil)); got != want {
-		return fmt.Errorf("%s: has the sha256 %s, not %s; if the file was meant to change, pin the new one", Redact(location), got, want)
+		return fmt.Errorf("%s: has the sha256 %s, not %s; if the file was meant to change, pin the new one", redact.URL(location), got, want)
 	}
 	return nil
 }

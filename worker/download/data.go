@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 )
@@ -27,7 +28,8 @@ func IsURL(location string) bool { return strings.Contains(location, "://") }
 // Data gives a local path for a data location. A local path is given back as it is. An https:// file, an
 // s3:// object or all below an s3:// prefix is downloaded afresh, under its own name, into a new folder
 // inside dir. An error leaves nothing there. A glob, on disk or on s3://, gives a local glob. A
-// location that ends in #sha256=HEX must be one file with that checksum.
+// location that ends in #sha256=HEX must be one file with that checksum. The demo's corpus is at
+// synthetic://train, synthetic://dev and synthetic://test.
 func Data(ctx context.Context, location, dir string, progress Progress) (string, error) {
 	location, sum, err := cutChecksum(location)
 	if err != nil {
@@ -47,8 +49,10 @@ func Data(ctx context.Context, location, dir string, progress Progress) (string,
 		fetch = fromS3
 	case scheme == "https" || scheme == "http":
 		fetch = fromWeb
+	case scheme == "synthetic":
+		fetch = fromGenerator
 	default:
-		return "", fmt.Errorf("%s: cannot read from %s://; use a path, https:// or s3://", Redact(location), scheme)
+		return "", fmt.Errorf("%s: cannot read from %s://; use a path, https:// or s3://", redact.URL(location), scheme)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
@@ -70,7 +74,7 @@ func Data(ctx context.Context, location, dir string, progress Progress) (string,
 func fromWeb(ctx context.Context, location, dir string, progress Progress) (string, error) {
 	address, err := url.Parse(location)
 	if err != nil || address.Host == "" {
-		return "", fmt.Errorf("%s is not a URL", Redact(location))
+		return "", fmt.Errorf("%s is not a URL", redact.URL(location))
 	}
 	target := localName(dir, address.Path)
 	return target, Get(ctx, location, "", target, progress)

@@ -7,16 +7,27 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
+
+	"eventsmith.dev/eventsmith/experiment/redact"
 )
 
 // stallTimeout ends a request that has brought nothing for this long.
 const stallTimeout = time.Minute
 
 var errStalled = errors.New("the server sent nothing for a minute")
+
+// ErrTemporary marks a download that failed through no fault of its location, so another may succeed.
+var ErrTemporary = errors.New("the fault may pass")
+
+// Temporary marks err as ErrTemporary, and keeps its text.
+func Temporary(err error) error { return temporary{err} }
+
+type temporary struct{ error }
+
+func (t temporary) Unwrap() []error { return []error{t.error, ErrTemporary} }
 
 // StatusError is an answer of 400 or above.
 type StatusError struct {
@@ -29,14 +40,13 @@ func (e *StatusError) Error() string {
 	return fmt.Sprintf("%s answered %d %s", e.URL, e.Code, http.StatusText(e.Code))
 }
 
-// Temporary reports whether asking again later may help.
-func (e *StatusError) Temporary() bool { return e.Code >= 500 || e.Code == http.StatusTooManyRequests }
+// Is gives ErrTemporary for an answer after which asking again later may help.
+func (e *StatusError) Is(target error) bool {
+	return target == ErrTemporary && (e.Code >= 500 || e.Code == http.StatusTooManyRequests || e.Code == http.StatusRequestTimeout)
+}
 
-// A password may hold an unescaped / ? or #. It then shows as a port that is no number.
-var secrets = regexp.MustCompile(`(://)(?:[^/?#]*|[^/?#:[]*:\d*[^\d/?#].*?)@|[?#].*`)
-
-// Redact takes from a URL the parts that can hold credentials: user, query and fragment.
-func Redact(location string) string { return secrets.ReplaceAllString(location, "$1") }
+// Redact is redact.URL.
+func Redact(location string) string { return redact.URL(location) }
 
 // Get saves a URL as a local file. A bearer token, if given, goes to the URL's own host only. An error
 // leaves no file.
@@ -49,12 +59,12 @@ func Get(ctx context.Context, location, token, target string, progress Progress)
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return &StatusError{URL: Redact(location), Code: response.StatusCode, Header: response.Header}
+		return &StatusError{URL: redact.URL(location), Code: response.StatusCode, Header: response.Header}
 	}
 	stall := time.AfterFunc(stallTimeout, func() { cancel(errStalled) })
 	defer stall.Stop()
 	if err := save(watched{response.Body, stall}, response.ContentLength, target, progress); err != nil {
-		return fmt.Errorf("download %s: %w", Redact(location), err)
+		return fmt.Errorf("download %s: %w", redact.URL(location), err)
 	}
 	return nil
 }
@@ -67,7 +77,7 @@ func Head(ctx context.Context, location, token string) (http.Header, error) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusBadRequest {
-		return nil, &StatusError{URL: Redact(location), Code: response.StatusCode, Header: response.Header}
+		return nil, &StatusError{URL: redact.URL(location), Code: response.StatusCode, Header: response.Header}
 	}
 	return response.Header, nil
 }
@@ -84,7 +94,7 @@ func request(ctx context.Context, method, location, token string) (*http.Respons
 	client := retryablehttp.Client{
 		HTTPClient: &http.Client{Transport: transport, CheckRedirect: checkRedirect},
 		RetryMax:   3, RetryWaitMin: 250 * time.Millisecond, RetryWaitMax: 4 * time.Second,
-		CheckRetry: retryablehttp.DefaultRetryPolicy, Backoff: retryablehttp.DefaultBackoff,
+		CheckRetry: retryablehttp.DefaultRetryPolicy, Backoff: pause,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
 	var response *http.Response
@@ -98,11 +108,19 @@ func request(ctx context.Context, method, location, token string) (*http.Respons
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok { // whose text has the whole URL, perhaps a signed one
 		err = failure.Err
+		if again, _ := retryablehttp.DefaultRetryPolicy(ctx, nil, failure); again && failure.Op != "parse" {
+			err = Temporary(err)
+		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reach %s: %w", Redact(location), err)
+		return nil, fmt.Errorf("reach %s: %w", redact.URL(location), err)
 	}
 	return response, nil
+}
+
+// pause caps the wait that a server asks for, which the library would grant in full.
+func pause(least, most time.Duration, attempt int, response *http.Response) time.Duration {
+	return min(retryablehttp.DefaultBackoff(least, most, attempt, response), stallTimeout)
 }
 
 func checkRedirect(next *http.Request, via []*http.Request) error {
@@ -128,5 +146,9 @@ type watched struct {
 
 func (w watched) Read(p []byte) (int, error) {
 	w.stall.Reset(stallTimeout)
-	return w.body.Read(p)
+	n, err := w.body.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = Temporary(err)
+	}
+	return n, err
 }

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/worker/download"
 )
@@ -35,7 +36,7 @@ var hubID = regexp.MustCompile(`^((?:\w[\w.-]*/)?\w[\w.-]*)(?:@(\w[\w./-]*))?$`)
 func Fetch(ctx context.Context, dir, name string, progress download.Progress) (Encoder, error) {
 	encoder, err := fetch(ctx, dir, name, progress)
 	if err != nil {
-		return Encoder{}, fmt.Errorf("encoder %s: %w", download.Redact(name), err)
+		return Encoder{}, fmt.Errorf("encoder %s: %w", redact.URL(name), err)
 	}
 	return encoder, nil
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"os"
@@ -17,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/worker/download"
 )
@@ -60,8 +62,10 @@ func fromHub(ctx context.Context, id, revision string, progress download.Progres
 
 	commit, err := r.commitOf(ctx, revision, haveStandby)
 	if err != nil {
-		status, answered := errors.AsType[*download.StatusError](err)
-		if haveStandby && ctx.Err() == nil && (!answered || status.Temporary()) {
+		_, answered := errors.AsType[*download.StatusError](err)
+		if haveStandby && ctx.Err() == nil && (!answered || errors.Is(err, download.ErrTemporary)) {
+			slog.Warn("the hub cannot say whether the revision has moved, so the cached encoder is used",
+				"encoder", id, "revision", revision, "commit", known, "error", err)
 			return standby, nil
 		}
 		return Encoder{}, r.explain(err, revision)
@@ -94,7 +98,7 @@ func (r repository) commitOf(ctx context.Context, revision string, hurry bool) (
 	}
 	commit := header.Get("X-Repo-Commit")
 	if !sha1Hex.MatchString(commit) {
-		return "", fmt.Errorf("%s does not answer like a model hub", download.Redact(r.endpoint))
+		return "", fmt.Errorf("%s does not answer like a model hub", redact.URL(r.endpoint))
 	}
 	return commit, nil
 }
@@ -104,7 +108,7 @@ func (r repository) explain(err error, revision string) error {
 	status, answered := errors.AsType[*download.StatusError](err)
 	var advice string
 	switch {
-	case !answered || status.Temporary():
+	case !answered || errors.Is(err, download.ErrTemporary):
 		advice = "the model is not in the cache either; check the network and HF_ENDPOINT, or name a local folder"
 	case status.Header.Get("X-Error-Code") == "RevisionNotFound":
 		advice = fmt.Sprintf("the model has no revision %q", revision)
@@ -166,7 +170,7 @@ func verify(dir string, f store.File, etag string) error {
 		sum = hex.EncodeToString(id.Sum(nil))
 	}
 	if sum != etag {
-		return fmt.Errorf("%s arrived with checksum %s but the hub gives %s; try again, and suspect any proxy between", f.Name, sum, etag)
+		return download.Temporary(fmt.Errorf("%s arrived with checksum %s but the hub gives %s; try again, and suspect any proxy between", f.Name, sum, etag))
 	}
 	return nil
 }

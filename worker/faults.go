@@ -1,0 +1,72 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"syscall"
+
+	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/store"
+	"eventsmith.dev/eventsmith/worker/download"
+)
+
+// storeError is a failure of the store rather than of the step, so another attempt may succeed.
+type storeError struct{ error }
+
+func (e storeError) Unwrap() error { return e.error }
+
+func unavailable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return storeError{err}
+}
+
+// reworded is an error with another text.
+type reworded struct {
+	error
+	text string
+}
+
+func (e reworded) Error() string { return e.text }
+func (e reworded) Unwrap() error { return e.error }
+
+var (
+	diskFull = []error{syscall.ENOSPC, syscall.EDQUOT}
+	// surroundings are the faults that say nothing about a step's input.
+	surroundings = append([]error{
+		store.ErrUnavailable, store.ErrFull, download.ErrTemporary,
+		syscall.EIO, syscall.EROFS, syscall.EFBIG, syscall.ENOMEM, syscall.EMFILE, syscall.ENFILE,
+	}, diskFull...)
+)
+
+func isAny(err error, targets []error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
+}
+
+// explain adds what a step's error does not say by itself.
+func explain(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil && !errors.Is(err, ctx.Err()): // net/http gives the cause, such as a signal, in its place
+		return errors.Join(ctx.Err(), err)
+	case isAny(err, diskFull):
+		return fmt.Errorf("%w; the disk is full: free some space, or give pods a larger scratch volume, and run again to resume", err)
+	}
+	return err
+}
+
+// ExitCode is how a process tells its engine about an error of Do; plan.Retry reads it.
+func ExitCode(err error) int {
+	switch {
+	case errors.Is(err, context.Canceled):
+		return plan.ExitInterrupted
+	case errors.As(err, new(storeError)) || isAny(err, surroundings):
+		return plan.ExitUnavailable
+	default:
+		return plan.ExitBadInput
+	}
+}

@@ -114,8 +114,7 @@ isolate() {
 	hostname node
 	cover /etc/resolv.conf <<<"nameserver 127.0.0.1"
 	cover /etc/hosts <<<"127.0.0.1 localhost"$'\n'"$address node"
-	ldconfig -X -i -C "$state/ld.so.cache" "$debian_libraries"
-	mount --bind "$state/ld.so.cache" /etc/ld.so.cache
+	mount --bind "$debian/ld.so.cache" /etc/ld.so.cache
 	mount -t tmpfs tmpfs /run
 	mount --bind "$state/lib" /var/lib
 	mount --bind "$state/log" /var/log

@@ -2,6 +2,7 @@
 # shellcheck shell=bash disable=SC2154,SC2034
 
 debian_packages=(buildah catatonit conntrack containerd debootstrap iptables)
+libraries=usr/lib/$(uname -m)-linux-gnu
 
 # Unpacks the packages, and those of their dependencies that the host lacks.
 fill_debian() {
@@ -15,6 +16,8 @@ fill_debian() {
 		dpkg --extract "$deb" "$1"
 	done
 	rm -r "$1/downloads"
+	# Mounted over the host's, it lets the programs find their libraries even when started with an empty environment.
+	/sbin/ldconfig -X -i -C "$1/ld.so.cache" "$1/$libraries"
 	for name in ip{,6}tables{,-save,-restore}; do
 		ln -s ../usr/sbin/xtables-nft-multi "$1/links/$name"
 	done
@@ -30,5 +33,4 @@ kubernetes=$(kubernetes_folder)
 runtime=$(cached "runc-$runc_version-cni-$cni_plugins_version-coredns-$coredns_version" from_conda \
 	"runc=$runc_version" "cni-plugins=$cni_plugins_version" "coredns=$coredns_version")
 debian=$(cached "debian-$(IFS=- && echo "${debian_packages[*]}")" fill_debian)
-debian_libraries=$debian/usr/lib/$(uname -m)-linux-gnu
 node_path=$debian/links:$kubernetes/bin:$runtime/bin:$debian/usr/bin:$debian/usr/sbin:$PATH:/usr/sbin:/sbin

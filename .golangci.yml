@@ -60,12 +60,13 @@ linters:
           files: ["${base-path}/experiment/**", "${base-path}/operator/**", "${base-path}/dashboard/**"]
           list-mode: lax
           allow:
+            - eventsmith.dev/eventsmith/trainer/analysis$
             - eventsmith.dev/eventsmith/trainer/event$
             - eventsmith.dev/eventsmith/trainer/report$
             - eventsmith.dev/eventsmith/trainer/score$
             - eventsmith.dev/eventsmith/trainer/settings$
           deny:
-            - {pkg: eventsmith.dev/eventsmith/trainer, desc: "of trainer, this side takes only event, report, score and settings"}
+            - {pkg: eventsmith.dev/eventsmith/trainer, desc: "of trainer, this side takes only analysis, event, report, score and settings"}
             - {pkg: eventsmith.dev/eventsmith/worker, desc: worker links libtorch and only cmd imports it}
     errorlint:
       # %v is the way to keep a cause out of a package's API.

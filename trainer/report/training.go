@@ -12,8 +12,10 @@ type Progress struct {
 	// Loss is the mean over the latest steps.
 	Loss float64 `json:"loss"`
 	// Dev is the latest dev score, 0 to 100; nil until the first epoch ends.
-	Dev         *float64 `json:"dev,omitempty"`
-	SecondsLeft float64  `json:"secondsLeft"`
+	Dev *float64 `json:"dev,omitempty"`
+	// DevEpoch is the epoch after which Dev was measured.
+	DevEpoch    int     `json:"devEpoch,omitempty"`
+	SecondsLeft float64 `json:"secondsLeft"`
 }
 
 // Epoch is one point of a learning curve.

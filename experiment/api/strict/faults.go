@@ -30,6 +30,20 @@ func (f *Faults) AtLeast(path string, value *int, least int) {
 	}
 }
 
+// AtMost records a fault if a list holds too many things.
+func (f *Faults) AtMost(path, things string, count, most int) {
+	if count > most {
+		f.Add(path, "may have at most %d %s, not %d", most, things, count)
+	}
+}
+
+// Required records a fault if value is empty.
+func (f *Faults) Required(path, value string) {
+	if value == "" {
+		f.Add(path, "is required")
+	}
+}
+
 // OneOf records a fault, with a suggestion, unless value is allowed.
 func (f *Faults) OneOf(path, value string, allowed ...string) {
 	switch {

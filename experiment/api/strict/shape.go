@@ -72,7 +72,7 @@ func describe(t reflect.Type) string {
 		return "a time with its unit, such as 90s or 10m"
 	case t == reflect.TypeFor[resource.Quantity]():
 		return "an amount such as 1, 500m or 8Gi"
-	case kind == reflect.Int || kind == reflect.Int64:
+	case kind == reflect.Int || kind == reflect.Int32 || kind == reflect.Int64:
 		return "a whole number, without quotes"
 	case kind == reflect.Float64:
 		return "a number such as 0.1 or 3e-5, without quotes"

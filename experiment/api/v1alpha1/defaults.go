@@ -82,7 +82,8 @@ func (s *Spec) resolve(m Model) Resolved {
 	if r.Settings.Device == settings.Auto && r.Resources.WantsGPU() {
 		r.Settings.Device = settings.CUDA
 	}
-	if r.Settings.Device == settings.CPU {
+	// What one level says is honoured, and a model's word stands over the experiment's.
+	if device := m.Training.Device; device != nil && *device == settings.CPU && !m.Resources.WantsGPU() {
 		delete(r.Resources.Limits, GPU)
 		delete(r.Resources.Requests, GPU)
 	}

@@ -31,12 +31,24 @@ const GPU corev1.ResourceName = "nvidia.com/gpu"
 // Experiment trains event extractors on one corpus, fuses them and reports their scores.
 //
 // +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=exp,categories=eventsmith
+// +kubebuilder:printcolumn:name=Phase,type=string,JSONPath=.status.phase
+// +kubebuilder:printcolumn:name=Steps,type=string,JSONPath=.status.progress
+// +kubebuilder:printcolumn:name=Best,type=string,JSONPath=.status.bestModel
+// +kubebuilder:printcolumn:name=Score,type=number,JSONPath=.status.bestScore
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=.status.reason
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=.metadata.creationTimestamp
+// +kubebuilder:printcolumn:name=Message,type=string,JSONPath=.status.message,priority=1
 type Experiment struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// Spec says what to train, and on what.
 	Spec Spec `json:"spec"`
+	// Status says how far the experiment has come.
+	// +optional
+	Status Status `json:"status,omitzero"`
 }
 
 // Spec says what to train, and on what.
@@ -67,6 +79,22 @@ type Spec struct {
 	// from the data.
 	// +optional
 	Schema Schema `json:"schema,omitzero"`
+	// Suspend stops the experiment's pods, which save checkpoints. Unset it to go on from those.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+	// TTLSecondsAfterFinished deletes the Experiment this long after it has finished. Its results
+	// stay in the store.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
+	TTLSecondsAfterFinished *int32 `json:"ttlSecondsAfterFinished,omitempty"`
+	// MaxParallel is the most steps that have a pod at once. The default is no limit.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	MaxParallel *int `json:"maxParallel,omitempty"`
+	// Pod holds the settings of every step's pod. A local run ignores them.
+	// +optional
+	Pod Pod `json:"pod,omitzero"`
 }
 
 // Data locates the corpus and says how to read it. Paths are relative to the experiment file.

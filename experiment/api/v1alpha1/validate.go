@@ -53,6 +53,11 @@ func (s *Spec) validate(f *strict.Faults) {
 		}
 	}
 	s.Schema.validate(f)
+	s.Pod.Validate(f, "spec.pod")
+	f.AtLeast("spec.maxParallel", s.MaxParallel, 1)
+	if ttl := s.TTLSecondsAfterFinished; ttl != nil {
+		f.AtLeast("spec.ttlSecondsAfterFinished", new(int(*ttl)), 0)
+	}
 
 	var anyRecipes, lacksEncoder bool
 	for i, m := range s.Models {

@@ -1,8 +1,11 @@
 # docs/install.md describes the targets and variables. hack/with.sh fetches what each one needs.
 PREFIX ?= $(HOME)/.local
 GPU_TESTS ?= ./trainer/train
+IMAGES ?= operator worker worker-cuda minio nats
+KILLS ?= 100
+servers = hack/with.sh native minio kubernetes chromium --
 
-.PHONY: build demo test lint generate verify install gpu-bundle test-gpu
+.PHONY: build demo test race chaos e2e bench images lint generate verify install gpu-bundle test-gpu
 
 build:
 	hack/with.sh native -- go build -o bin/ ./cmd/...
@@ -14,7 +17,22 @@ demo: build
 # Building first keeps the compiling parallel.
 test:
 	hack/with.sh native -- go build ./...
-	hack/with.sh native minio kubernetes chromium -- go test -p 1 -timeout 30m ./...
+	$(servers) go test -p 1 -timeout 30m ./...
+
+race:
+	$(servers) go test -race -p 1 -timeout 90m ./...
+
+chaos:
+	hack/with.sh native minio -- go test ./test/chaos -count=1 -timeout 60m -v -kills $(KILLS)
+
+e2e:
+	hack/with.sh kubernetes chromium -- hack/e2e.sh $(if $(RUN),-test.run '$(value RUN)') $(if $(KEEP),-keep)
+
+bench:
+	hack/bench/run
+
+images:
+	hack/images.sh $(IMAGES)
 
 lint:
 	hack/with.sh native golangci-lint -- golangci-lint run

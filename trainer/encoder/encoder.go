@@ -24,7 +24,7 @@ const (
 // Encoder reads packed sequences. It works in two steps, so that a model can put vectors of its own
 // among the tokens'.
 type Encoder interface {
-	// Embed gives the tokens' vectors in fp32, [N, Config.Width]. It may be called once a pass.
+	// Embed gives the tokens' vectors in fp32, [N, Config.Width].
 	Embed(p *layers.Pass, ids []int) tensor.Tensor
 	// Encode puts embedded rows in context, [N, Config.Width].
 	Encode(p *layers.Pass, embedded tensor.Tensor, b *layers.Packed) tensor.Tensor

@@ -78,5 +78,8 @@ func (w *Pretrained) Param(p *layers.Param) tensor.Tensor {
 		}
 		parts = append(parts, w.Tensor(stored, shape...))
 	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
 	return tensor.Cat(0, parts...)
 }

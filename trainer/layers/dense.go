@@ -7,11 +7,21 @@ type Linear struct{ Weight, Bias *Param }
 
 // NewLinear declares a Linear.
 func NewLinear(ps Params, inputs, outputs int) Linear {
-	return Linear{ps.Weights("weight", FanIn(inputs), outputs, inputs), ps.New("bias", Constant(0), outputs)}
+	l := Linear{ps.Weights("weight", FanIn(inputs), outputs, inputs), ps.New("bias", Constant(0), outputs)}
+	if ps.group == Pretrained {
+		*ps.pretrained = append(*ps.pretrained, l)
+	}
+	return l
 }
 
 // Forward maps [..., inputs] to [..., outputs].
 func (l Linear) Forward(p *Pass, x tensor.Tensor) tensor.Tensor {
+	if l.Weight.int8 != nil {
+		return l.Weight.int8.forward(x)
+	}
+	if p.Inputs != nil && l.Weight.Group == Pretrained {
+		p.Inputs.add(l, x)
+	}
 	return x.Linear(p.Read(l.Weight), p.Read(l.Bias))
 }
 
@@ -54,7 +64,7 @@ func NewEmbedding(ps Params, ids, width int) Embedding {
 	return Embedding{table}
 }
 
-// Forward gives the ids' vectors in fp32, [N, width]. It may be called once a pass.
+// Forward gives the ids' vectors in fp32, [N, width].
 func (e Embedding) Forward(p *Pass, ids []int) tensor.Tensor { return p.Lookup(e.table, ids) }
 
 // BCE is the binary cross-entropy of all logits, summed. The labels are 1 at the given distinct

@@ -8,9 +8,12 @@ import (
 	"eventsmith.dev/eventsmith/trainer/weights"
 )
 
-var storedTypes = map[weights.Type]tensor.Type{
-	weights.F32: tensor.Float32, weights.F16: tensor.Float16, weights.BF16: tensor.BFloat16,
-}
+type storedTypes map[weights.Type]tensor.Type
+
+var (
+	realTypes    = storedTypes{weights.F32: tensor.Float32, weights.F16: tensor.Float16, weights.BF16: tensor.BFloat16}
+	integerTypes = storedTypes{weights.I8: tensor.Int8}
+)
 
 // Reader gives the tensors of a weights file.
 type Reader struct {
@@ -30,14 +33,18 @@ func Open(path string, device tensor.Device) (*Reader, error) {
 
 // Tensor reads a tensor that must have this shape, in fp32.
 func (r *Reader) Tensor(name string, shape ...int) tensor.Tensor {
-	stored, err := r.Read(name)
+	return r.read(name, realTypes, shape).To(tensor.Float32)
+}
+
+func (r *Reader) read(name string, types storedTypes, shape []int) tensor.Tensor {
+	stored, err := r.Header(name)
 	tensor.Must(err)
-	element, ok := storedTypes[stored.Type]
+	element, ok := types[stored.Type]
 	if !ok || !slices.Equal(stored.Shape, shape) {
-		tensor.Fail("%s: %s is %v of shape %v, but the model's config calls for real numbers of shape %v",
-			r.path, name, stored.Type, stored.Shape, shape)
+		tensor.Fail("%s: %s is %v of shape %v, but the model's config calls for one of %v of shape %v",
+			r.path, name, stored.Type, stored.Shape, slices.Sorted(maps.Keys(types)), shape)
 	}
-	return r.device.FromBytes(stored.Data, element, shape...).To(tensor.Float32)
+	return r.device.Read(func(memory []byte) error { return r.ReadInto(name, memory) }, element, shape...)
 }
 
 // Param reads a parameter that Write stored under its own name.
@@ -52,11 +59,21 @@ func (ps Params) Masters() map[string]tensor.Tensor {
 	return named
 }
 
-// Write stores tensors as safetensors, in fp32.
+// Write stores tensors as safetensors: integers in int8, and all others in fp32.
 func Write(path string, tensors map[string]tensor.Tensor) {
 	var headers []weights.Header
+	elements := map[string]tensor.Type{}
 	for _, name := range slices.Sorted(maps.Keys(tensors)) {
-		headers = append(headers, weights.Header{Name: name, Shape: tensors[name].Shape(), Type: weights.F32})
+		header := weights.Header{Name: name, Shape: tensors[name].Shape(), Type: weights.F32}
+		if elements[name] = tensor.Float32; tensors[name].Type() == tensor.Int8 {
+			header.Type, elements[name] = weights.I8, tensor.Int8
+		}
+		headers = append(headers, header)
 	}
-	tensor.Must(weights.Write(path, headers, func(name string) ([]byte, error) { return tensors[name].Bytes(), nil }))
+	var writing tensor.Tensor
+	tensor.Must(weights.Write(path, headers, func(name string) ([]byte, error) {
+		writing.Free()
+		writing = tensor.Scope(func() tensor.Tensor { return tensors[name].To(elements[name]).OnHost() })
+		return writing.Memory(), nil
+	}))
 }

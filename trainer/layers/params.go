@@ -57,17 +57,21 @@ type Param struct {
 
 	// master is the fp32 truth, and value what models read: the same tensor, or a rounded copy.
 	master, value tensor.Tensor
+	// int8 stands in for both, in the weight of a pretrained Linear.
+	int8 *quantised
 }
 
 // Params is a model's parameters, or a view that declares them under a prefix.
 type Params struct {
-	all    *[]*Param
-	prefix string
-	group  Group
+	all *[]*Param
+	// pretrained are the layers that int8 applies to.
+	pretrained *[]Linear
+	prefix     string
+	group      Group
 }
 
 // NewParams starts an empty set.
-func NewParams() Params { return Params{all: new([]*Param)} }
+func NewParams() Params { return Params{all: new([]*Param), pretrained: new([]Linear)} }
 
 // Sub declares parameters under a further name.
 func (ps Params) Sub(name string) Params {
@@ -123,19 +127,23 @@ func (p *Param) Draw(device tensor.Device, seed int64) tensor.Tensor {
 func (ps Params) Fill(b tensor.Backend, trainable bool, values func(*Param) tensor.Tensor) {
 	ps.Free()
 	for _, p := range ps.All() {
-		tensor.Scratch(func() {
-			p.master = values(p).To(tensor.Float32)
-			p.value = p.master
-			if !p.Exact {
-				p.value = p.master.To(b.Compute)
-			}
-			if !trainable {
-				p.master = p.value
-			}
-			p.master.Keep()
-			p.value.Keep()
-		})
+		p.fill(b, trainable, values)
 	}
+}
+
+func (p *Param) fill(b tensor.Backend, trainable bool, values func(*Param) tensor.Tensor) {
+	tensor.Scratch(func() {
+		p.master = values(p).To(tensor.Float32)
+		p.value = p.master
+		if !p.Exact {
+			p.value = p.master.To(b.Compute)
+		}
+		if !trainable {
+			p.master = p.value
+		}
+		p.master.Keep()
+		p.value.Keep()
+	})
 }
 
 // Free releases every parameter's values.
@@ -143,5 +151,9 @@ func (ps Params) Free() {
 	for _, p := range ps.All() {
 		p.master.Free()
 		p.value.Free()
+		if p.int8 != nil {
+			p.int8.free()
+			p.int8 = nil
+		}
 	}
 }

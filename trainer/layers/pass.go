@@ -7,19 +7,24 @@ import (
 	"eventsmith.dev/eventsmith/trainer/tensor"
 )
 
-// Pass is one run of a model over one batch.
+// Pass is one run of a model over one batch, or over its parts in turn, whose gradients add up.
 type Pass struct {
 	tensor.Backend
 	// Rand is the only source of chance in training, and nil in prediction.
 	Rand *rand.Rand
+	// Inputs, if set, is told what the pretrained layers read.
+	Inputs Inputs
 
 	noise  *Noise
-	leaves map[*Param]leaf
+	leaves map[*Param][]leaf
 }
 
-// leaf is where Backward leaves a parameter's gradient. For an embedding table it holds only the
-// rows that the batch reads.
-type leaf struct{ values, rows tensor.Tensor }
+// leaf is where Backward leaves a parameter's gradient. An embedding table has one for each lookup,
+// with only the rows that it read.
+type leaf struct {
+	values tensor.Tensor
+	rows   []int
+}
 
 // NewPrediction starts a pass without dropout or gradients.
 func NewPrediction(b tensor.Backend) *Pass { return &Pass{Backend: b} }
@@ -27,7 +32,7 @@ func NewPrediction(b tensor.Backend) *Pass { return &Pass{Backend: b} }
 // NewTraining starts a pass whose chance depends only on the seed and the step. Close it.
 func NewTraining(b tensor.Backend, noise *Noise, seed int64, step int) *Pass {
 	rng := rand.New(rand.NewPCG(uint64(seed), uint64(step)))
-	return &Pass{Backend: b, Rand: rng, noise: noise, leaves: map[*Param]leaf{}}
+	return &Pass{Backend: b, Rand: rng, noise: noise, leaves: map[*Param][]leaf{}}
 }
 
 // Training reports whether the pass records gradients.
@@ -35,9 +40,10 @@ func (p *Pass) Training() bool { return p.Rand != nil }
 
 // Close releases the pass's gradients.
 func (p *Pass) Close() {
-	for _, l := range p.leaves {
-		l.values.Free()
-		l.rows.Free()
+	for _, leaves := range p.leaves {
+		for _, l := range leaves {
+			l.values.Free()
+		}
 	}
 }
 
@@ -47,38 +53,55 @@ func (p *Pass) Read(param *Param) tensor.Tensor {
 		return param.value
 	}
 	if _, ok := p.leaves[param]; !ok {
-		p.leaves[param] = leaf{values: param.value.Leaf().Keep()}
+		p.leaves[param] = []leaf{{values: param.value.Leaf().Keep()}}
 	}
-	return p.leaves[param].values
+	return p.leaves[param][0].values
 }
 
-// Lookup gives rows of an Exact table, once a pass. The optimiser then leaves all other rows alone,
+// Lookup gives rows of an Exact table. The optimiser then leaves all other rows alone,
 // which for a large vocabulary is most of a model's weights.
 func (p *Pass) Lookup(table *Param, ids []int) tensor.Tensor {
 	if !p.Training() {
 		return table.value.Take(ids)
 	}
-	if _, ok := p.leaves[table]; ok {
-		tensor.Fail("%s was looked up twice in one pass", table.Name)
-	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(ids)))
-	places := make([]int, len(ids))
+	rows, places := distinct(ids)
+	l := leaf{table.value.Take(rows).Leaf().Keep(), rows}
+	p.leaves[table] = append(p.leaves[table], l)
+	return l.values.Take(places)
+}
+
+// distinct gives each id once, and the place of every id among those.
+func distinct(ids []int) (rows, places []int) {
+	rows, places = slices.Compact(slices.Sorted(slices.Values(ids))), make([]int, len(ids))
 	for i, id := range ids {
-		places[i], _ = slices.BinarySearch(distinct, id)
+		places[i], _ = slices.BinarySearch(rows, id)
 	}
-	rows := p.Index(distinct).Keep()
-	p.leaves[table] = leaf{values: table.value.Rows(rows).Leaf().Keep(), rows: rows}
-	return p.leaves[table].values.Take(places)
+	return rows, places
 }
 
 // Gradient gives a parameter's gradient after Backward, or the zero Tensor if it has none. For a
 // table, rows says which rows the gradient is of.
 func (p *Pass) Gradient(param *Param) (gradient, rows tensor.Tensor) {
-	l, ok := p.leaves[param]
-	if !ok {
+	var (
+		parts []tensor.Tensor
+		ids   []int
+	)
+	for _, l := range p.leaves[param] {
+		if gradient = l.values.Grad(); l.rows == nil {
+			return gradient, rows
+		}
+		if gradient.Defined() {
+			parts, ids = append(parts, gradient), append(ids, l.rows...)
+		}
+	}
+	if parts == nil {
 		return gradient, rows
 	}
-	return l.values.Grad(), l.rows
+	all, places := distinct(ids)
+	if gradient = parts[0]; len(parts) > 1 {
+		gradient = p.Zeros(tensor.Float32, len(all), param.Shape[1]).AddRows(p.Index(places), tensor.Cat(0, parts...))
+	}
+	return gradient, p.Index(all)
 }
 
 // Dropout zeroes a random share of x in training, and scales up the rest.

@@ -45,13 +45,25 @@ func Load(dir string, b tensor.Backend) (*Network, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	file, err := layers.Open(filepath.Join(dir, WeightsFile), b.Device)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if err := tensor.Do(func() { n.Params.Fill(b, false, file.Param) }); err != nil {
+	if err := n.fill(dir); err != nil {
 		return nil, errors.Join(err, n.Close())
 	}
 	return n, nil
+}
+
+func (n *Network) fill(dir string) error {
+	file, err := layers.Open(filepath.Join(dir, WeightsFile), n.Backend.Device)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if !n.Backend.Int8 || !n.Encoder.Transformer() {
+		return tensor.Do(func() { n.Params.Fill(n.Backend, false, file.Param) })
+	}
+	quantised, err := layers.Open(filepath.Join(dir, Int8File), n.Backend.Device)
+	if err != nil {
+		return err
+	}
+	defer quantised.Close()
+	return tensor.Do(func() { n.Params.FillInt8(n.Backend, file.Param, quantised) })
 }

@@ -120,6 +120,13 @@ func (m *odee) triggerLogits(p *layers.Pass, r reading, batch []window.Window) t
 	return m.triggers.forward(p, r.types, r.words).Add(m.triggerMask(p, batch, r.text.Width, m.owners))
 }
 
+// TriggerLogits gives the logits of all of a batch's tokens and types, for a model of the default
+// recipe. Those from model.FloorLogit up get a row of the table, so they decide what prediction costs.
+func TriggerLogits(m model.Model, p *layers.Pass, batch []window.Window) []float32 {
+	o := m.(*odee)
+	return o.triggerLogits(p, o.read(p, batch), batch).Floats()
+}
+
 // score fills rows of the table, [R, L, slots] (eq. 8-9), given the columns' half of the pair layer.
 func (m *odee) score(p *layers.Pass, r reading, rows rowIndex, columns tensor.Tensor) tensor.Tensor {
 	return tensor.Scope(func() tensor.Tensor {

@@ -10,6 +10,8 @@ const (
 
 	FP32 = "fp32"
 	BF16 = "bf16"
+	// Int8 is for prediction only, and applies to the matrix products of a pretrained encoder.
+	Int8 = "int8"
 
 	DefaultRecipe = "default"
 	PrintedRecipe = "printed"

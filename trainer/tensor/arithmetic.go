@@ -47,6 +47,15 @@ func (t Tensor) Sub(other Tensor) Tensor { return t.binary(libtch.AtgSub, other)
 // Mul is the elementwise product, with broadcasting.
 func (t Tensor) Mul(other Tensor) Tensor { return t.binary(libtch.AtgMul, other) }
 
+// Div is the elementwise quotient, with broadcasting.
+func (t Tensor) Div(other Tensor) Tensor { return t.binary(libtch.AtgDiv, other) }
+
+// MulAdd is t·factor + term in one pass, with broadcasting.
+func (t Tensor) MulAdd(factor, term Tensor) Tensor {
+	libtch.AtgAddcmul(out, term.c(), t.c(), factor.c())
+	return result()
+}
+
 // MatMul is the matrix product over the last two dimensions.
 func (t Tensor) MatMul(other Tensor) Tensor {
 	if t.needsWidening() {
@@ -78,6 +87,12 @@ func (t Tensor) Clamp(low, high float64) Tensor {
 
 // ReLU is max(t, 0).
 func (t Tensor) ReLU() Tensor { return t.unary(libtch.AtgRelu) }
+
+// Abs is the absolute value.
+func (t Tensor) Abs() Tensor { return t.unary(libtch.AtgAbs) }
+
+// Sqrt is the square root.
+func (t Tensor) Sqrt() Tensor { return t.unary(libtch.AtgSqrt) }
 
 // Tanh is the hyperbolic tangent.
 func (t Tensor) Tanh() Tensor { return t.unary(libtch.AtgTanh) }

@@ -27,6 +27,8 @@ var ErrNoGPU = errors.New("a GPU was asked for, but libtorch finds none: check t
 type Backend struct {
 	Device
 	Compute Type
+	// Int8 has pretrained encoders multiply in 8-bit integers.
+	Int8 bool
 }
 
 // GPUs is the number of CUDA devices that libtorch can use.
@@ -56,12 +58,14 @@ func Choose(device, precision string) (Backend, error) {
 	case settings.FP32:
 	case settings.BF16:
 		b.Compute = BFloat16
+	case settings.Int8:
+		b.Int8 = true
 	case settings.Auto, "":
 		if b.hasBF16() {
 			b.Compute = BFloat16
 		}
 	default:
-		return b, fmt.Errorf("unknown precision %q: use auto, fp32 or bf16", precision)
+		return b, fmt.Errorf("unknown precision %q: use auto, fp32, bf16 or int8", precision)
 	}
 	return b, nil
 }
@@ -92,6 +96,9 @@ func (b Backend) Names() (device, precision string) {
 	}
 	if b.Compute == BFloat16 {
 		precision = settings.BF16
+	}
+	if b.Int8 {
+		precision = settings.Int8
 	}
 	return device, precision
 }

@@ -18,6 +18,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -135,6 +136,12 @@ func SetThreads(n int) error {
 	})
 }
 
+// ErrOutOfMemory says that a device had no room for a tensor. Smaller work may still fit.
+var ErrOutOfMemory = errors.New("out of memory")
+
+// outOfMemory matches the words of the CUDA allocator, of cuBLAS and cuDNN, and of the CPU allocator.
+var outOfMemory = regexp.MustCompile(`out of memory|_ALLOC(ATION)?_FAILED|can't allocate memory`)
+
 // check follows every call into gotch, whose unread errors would surface on a later call.
 func check() { checkMessage(unsafe.Pointer(libtch.GetAndResetLastErr())) }
 
@@ -144,5 +151,8 @@ func checkMessage(message unsafe.Pointer) {
 	}
 	first, _, _ := strings.Cut(C.GoString((*C.char)(message)), "\n") // the rest is a C++ stack
 	C.free(message)
+	if outOfMemory.MatchString(first) {
+		Fail("%w: libtorch: %s", ErrOutOfMemory, first)
+	}
 	Fail("libtorch: %s", first)
 }

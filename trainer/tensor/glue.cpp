@@ -1,6 +1,7 @@
 #include "glue.h"
 
 #include <ATen/ATen.h>
+#include <ATen/core/dispatch/Dispatcher.h>
 #include <malloc.h>
 
 namespace {
@@ -23,6 +24,12 @@ template <class Call> char *guarded(Call call) {
   }
 }
 
+// call runs an operator that has no C++ function.
+at::Tensor *call(const char *name, std::vector<c10::IValue> stack) {
+  c10::Dispatcher::singleton().findSchemaOrThrow(name, "").callBoxed(&stack);
+  return new at::Tensor(stack[0].toTensor());
+}
+
 } // namespace
 
 void es_start() {
@@ -32,6 +39,8 @@ void es_start() {
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
   // Only the main arena can grow by more than 64 MiB at once without mmap.
   mallopt(M_ARENA_MAX, 1);
+  // Huge pages make loading weights quicker. libtorch reads this at its first allocation.
+  setenv("THP_MEM_ALLOC_ENABLE", "1", 0);
   // Confident logits give denormal gradients, which are many times slower to compute with.
   at::globalContext().setFlushDenormal(true);
   // cuDNN would otherwise run fp32 LSTMs with a 10-bit mantissa.
@@ -71,5 +80,19 @@ char *es_varlen_attention(void **out, void *q, void *k, void *v, void *offsets, 
   return guarded([&] {
     *out = new at::Tensor(std::get<0>(at::_flash_attention_forward(
         of(q), of(k), of(v), of(offsets), of(offsets), longest, longest, 0.0, false, false)));
+  });
+}
+
+char *es_int8_pack(void **out, void *weights) {
+  return guarded([&] {
+    *out = call("onednn::qlinear_prepack", {of(weights), std::vector<int64_t>{1024, of(weights).size(1)}});
+  });
+}
+
+char *es_int8_linear(void **out, void *x, void *packed, void *scales, void *bias) {
+  return guarded([&] {
+    *out = call("onednn::qlinear_pointwise",
+                {of(x), 1.0, 0, of(packed), of(scales), at::zeros({1}, at::kLong), of(bias), 1.0, 0,
+                 at::kFloat, "none", c10::List<std::optional<at::Scalar>>(), ""});
   });
 }

@@ -11,6 +11,8 @@ char *es_norm(void **out, void **tensors, int n);
 char *es_adamw(void **masters, void **values, void **grads, void **means, void **squares, int n,
                void *step, void *divisor, double rate, double decay);
 char *es_varlen_attention(void **out, void *q, void *k, void *v, void *offsets, int64_t longest);
+char *es_int8_pack(void **out, void *weights);
+char *es_int8_linear(void **out, void *x, void *packed, void *scales, void *bias);
 
 #ifdef __cplusplus
 }

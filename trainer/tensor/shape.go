@@ -64,6 +64,12 @@ func (t Tensor) SetRows(index, rows Tensor) {
 	result()
 }
 
+// AddRows is t with rows added at index, which may repeat a position.
+func (t Tensor) AddRows(index, rows Tensor) Tensor {
+	libtch.AtgIndexAdd(out, t.c(), 0, index.c(), rows.c())
+	return result()
+}
+
 // Pad adds n zeros at both ends of the next to last dimension.
 func (t Tensor) Pad(n int) Tensor {
 	libtch.AtgConstantPadNd(out, t.c(), []int64{0, 0, int64(n), int64(n)}, 4)

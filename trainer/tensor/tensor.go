@@ -11,6 +11,9 @@ type Type int32
 
 // The element types in use.
 const (
+	uint8s   Type = 0
+	Int8     Type = 1
+	int16s   Type = 2
 	Int32    Type = 3
 	Int64    Type = 4
 	Float16  Type = 5
@@ -24,6 +27,8 @@ func (t Type) size() int {
 		return 8
 	case Int32, Float32:
 		return 4
+	case Int8, uint8s:
+		return 1
 	default:
 		return 2
 	}
@@ -156,20 +161,29 @@ func (t Tensor) To(element Type) Tensor {
 	return result()
 }
 
-// FromBytes copies little-endian elements into a new tensor.
-func (d Device) FromBytes(data []byte, element Type, shape ...int) Tensor {
-	if len(data) != Elements(shape)*element.size() {
-		Fail("%d bytes do not fill a tensor of shape %v", len(data), shape)
-	}
-	handle := libtch.AtTensorOfData(unsafe.Pointer(unsafe.SliceData(data)), int64s(shape),
-		uint(len(shape)), uint(element.size()), int(element))
-	check()
-	t := adopt(handle)
+// Read makes a tensor and has fill write its little-endian elements in place.
+func (d Device) Read(fill func([]byte) error, element Type, shape ...int) Tensor {
+	libtch.AtgEmpty(out, int64s(shape), len(shape), int32(element), int32(CPU))
+	t := result()
+	Must(fill(t.Memory()))
 	if d == CPU {
 		return t
 	}
 	libtch.AtgToDevice(out, t.c(), int32(d), int32(element), 1, 0) // without waiting for the GPU
 	return result()
+}
+
+// Memory is the little-endian elements of a tensor from OnHost. It is gone when t is.
+func (t Tensor) Memory() []byte {
+	return unsafe.Slice((*byte)(libtch.AtDataPtr(t.c())), Elements(t.Shape())*t.Type().size())
+}
+
+// FromBytes copies little-endian elements into a new tensor.
+func (d Device) FromBytes(data []byte, element Type, shape ...int) Tensor {
+	if len(data) != Elements(shape)*element.size() {
+		Fail("%d bytes do not fill a tensor of shape %v", len(data), shape)
+	}
+	return d.Read(func(memory []byte) error { copy(memory, data); return nil }, element, shape...)
 }
 
 func bytesOf[T any](values []T) []byte {
@@ -210,5 +224,10 @@ func (t Tensor) Floats() []float32 { return read[float32](t, Float32) }
 // Ints copies t's values out as integers.
 func (t Tensor) Ints() []int64 { return read[int64](t, Int64) }
 
-// Bytes copies t's values out as little-endian fp32.
-func (t Tensor) Bytes() []byte { return bytesOf(t.Floats()) }
+// OnHost gives t contiguous and on the CPU, without a copy if it is so already.
+func (t Tensor) OnHost() Tensor {
+	return Scope(func() Tensor {
+		libtch.AtgToDevice(out, t.c(), int32(CPU), int32(t.Type()), 0, 0)
+		return result().unary(libtch.AtgContiguous)
+	})
+}

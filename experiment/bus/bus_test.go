@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"net"
 	"reflect"
 	"strings"
 	"testing"
@@ -209,5 +210,25 @@ func TestTheStreamIsBounded(t *testing.T) {
 	}
 	if c := stream.CachedInfo().Config; c.MaxAge <= 0 || c.MaxBytes <= 0 || c.Discard != jetstream.DiscardOld {
 		t.Errorf("the stream has %+v", c)
+	}
+}
+
+func TestAServerThatHangsHoldsUpNeitherPublishingNorClosing(t *testing.T) {
+	// The kernel accepts connections for a listener, which then never says a word.
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer silent.Close()
+	busy, idle := bus.NewPublisher("nats://"+silent.Addr().String()), bus.NewPublisher("nats://"+silent.Addr().String())
+	if err := idle.Close(); err != nil {
+		t.Errorf("with nothing to send, Close waited for %v", err)
+	}
+	for start := time.Now(); time.Since(start) < 1100*time.Millisecond; time.Sleep(time.Millisecond) { // a short step
+		busy.Publish(bus.Event{Run: "r"})
+	}
+	start := time.Now()
+	if err := busy.Close(); err == nil || time.Since(start) > 800*time.Millisecond {
+		t.Errorf("Close took %v, and gave %v", time.Since(start), err)
 	}
 }

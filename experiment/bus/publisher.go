@@ -18,8 +18,10 @@ const (
 	queueLimit = 1024
 	// messageLimit keeps an event far below the server's limit on payloads.
 	messageLimit = 8 << 10
-	// closeTimeout is the longest that Close waits for a server that has stopped answering.
+	// closeTimeout is the longest that Close waits for a slow server.
 	closeTimeout = 2 * time.Second
+	// A server that has owed an answer for this long is taken to be down.
+	silenceLimit = time.Second
 )
 
 // Publisher sends events in order, in the background. While NATS is away it keeps the latest thousand
@@ -28,6 +30,10 @@ type Publisher struct {
 	mu    sync.Mutex
 	queue []queued
 	lost  int
+	// sending is whether an event has left the queue and is not yet acknowledged.
+	sending bool
+	// silentSince is when the server was first asked what it has not answered; zero if it owes nothing.
+	silentSince time.Time
 
 	wake    chan struct{}
 	closing context.Context
@@ -49,7 +55,7 @@ func NewPublisher(serverURL string) *Publisher {
 		return nil
 	}
 	ctx, abort := context.WithCancel(context.Background())
-	p := &Publisher{wake: make(chan struct{}, 1), abort: abort, done: make(chan struct{})}
+	p := &Publisher{wake: make(chan struct{}, 1), abort: abort, done: make(chan struct{}), silentSince: time.Now()}
 	p.closing, p.close = context.WithCancel(ctx)
 	go func() {
 		defer close(p.done)
@@ -96,13 +102,7 @@ func (p *Publisher) Close() error {
 	}
 	defer p.abort()
 	p.close()
-	var cause error
-	select {
-	case <-p.done:
-		cause = p.err
-	case <-time.After(closeTimeout):
-		cause = context.DeadlineExceeded
-	}
+	cause := p.drain()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if cause != nil {
@@ -114,12 +114,43 @@ func (p *Publisher) Close() error {
 	return nil
 }
 
+// drain waits for the last event to be sent, unless the server has fallen silent.
+func (p *Publisher) drain() error {
+	for deadline := time.Now().Add(closeTimeout); ; {
+		p.mu.Lock()
+		idle := len(p.queue) == 0 && !p.sending
+		silent := !p.silentSince.IsZero() && time.Since(p.silentSince) > silenceLimit
+		p.mu.Unlock()
+		if idle {
+			return nil
+		}
+		select {
+		case <-p.done:
+			return p.err
+		case <-time.After(10 * time.Millisecond):
+		}
+		if silent || time.Now().After(deadline) {
+			return errDown
+		}
+	}
+}
+
+// answered notes that the server owes nothing.
+func (p *Publisher) answered() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.sending, p.silentSince = false, time.Time{}
+}
+
 func (p *Publisher) run(ctx context.Context, serverURL string) error {
 	js, err := connect(serverURL)
 	if err != nil {
 		return err
 	}
 	defer js.Conn().Close()
+	if js.Conn().IsConnected() {
+		p.answered()
+	}
 	for {
 		next, ok := p.next()
 		if !ok {
@@ -129,6 +160,7 @@ func (p *Publisher) run(ctx context.Context, serverURL string) error {
 		for {
 			lastTry := p.closing.Err() != nil
 			if err = send(ctx, js, next, id); err == nil {
+				p.answered()
 				break
 			}
 			if lastTry {
@@ -146,7 +178,7 @@ func (p *Publisher) next() (queued, bool) {
 		p.mu.Lock()
 		if len(p.queue) > 0 {
 			head := p.queue[0]
-			p.queue = p.queue[1:]
+			p.queue, p.sending, p.silentSince = p.queue[1:], true, cmp.Or(p.silentSince, time.Now())
 			p.mu.Unlock()
 			return head, true
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -37,6 +38,8 @@ func conforms(t *testing.T, root string) {
 		"removing a key spares its neighbours":          remove,
 		"names cannot leave the root":                   badNames,
 		"bad manifests are refused by name":             badManifests,
+		"writing replaces an object":                    replace,
+		"ranges are cut to the object":                  ranges,
 		"a cancelled listing is an error":               cancelledListing,
 	} {
 		t.Run(name, func(t *testing.T) { behaviour(t, open(t, root+"/"+strings.ReplaceAll(name, " ", "-"))) })
@@ -204,10 +207,15 @@ func prune(t *testing.T, s store.Store) {
 	for _, key := range []string{"run", "run/100", "run/9", "run/20", "run2/5"} {
 		commit(t, s, key, files{"a": key})
 	}
+	for _, unfinished := range []string{"run/15", "run/200"} { // one that was killed, and one under way
+		must(t, s.Create(t.Context(), unfinished+"/_files/attempt/a", nil))
+	}
 	wantKeys(t, s, "run", "run/100", "run/20", "run/9")
 	must(t, store.Prune(t.Context(), s, "run", 2))
 	wantKeys(t, s, "", "run/100", "run2/5", "run/20", "run")
-	wantObjects(t, s, 8)
+	wantObjects(t, s, 9)
+	_, err := store.ReadAll(t.Context(), s, "run/200/_files/attempt/a")
+	must(t, err)
 }
 
 func remove(t *testing.T, s store.Store) {
@@ -263,5 +271,32 @@ func cancelledListing(t *testing.T, s store.Store) {
 	cancel()
 	if keys, err := store.Keys(ctx, s, ""); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, %v", keys, err)
+	}
+}
+
+func replace(t *testing.T, s store.Store) {
+	for _, want := range []string{"first", "", "2nd"} {
+		must(t, s.Write(t.Context(), "a/b", []byte(want)))
+		if got, err := store.ReadAll(t.Context(), s, "a/b"); string(got) != want || err != nil {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	}
+	wantObjects(t, s, 1)
+}
+
+func ranges(t *testing.T, s store.Store) {
+	name, _ := commit(t, s, "k", files{"digits": "0123456789"}).Object("digits")
+	for span, want := range map[[2]int64]string{
+		{0, 1}: "0", {2, 3}: "234", {7, -1}: "789", {0, -1}: "0123456789", {8, 99}: "89", {3, 0}: "", {10, 1}: "", {99, -1}: "",
+	} {
+		body, err := s.GetRange(t.Context(), name, span[0], span[1])
+		must(t, err)
+		if got, err := io.ReadAll(body); string(got) != want || err != nil {
+			t.Errorf("%v gives %q, %v; want %q", span, got, err, want)
+		}
+		must(t, body.Close())
+		if _, err := s.GetRange(t.Context(), "absent", span[0], span[1]); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%v of a missing object gives %v", span, err)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/minio/minio-go/v7/pkg/credentials"
@@ -31,6 +32,17 @@ func TestMissingCredentialsAreSoughtOnceButExpiredOnesAgain(t *testing.T) {
 		}
 		if provider.asked != want {
 			t.Errorf("with key %q the provider was asked %d times, want %d", key, provider.asked, want)
+		}
+	}
+}
+
+func TestCredentialsThatCannotBeRenewedAreAnOutage(t *testing.T) {
+	provider := &expiring{}
+	found := firstCredentials(provider)
+	for _, key := range []string{"first", "", "renewed"} {
+		provider.AccessKeyID = key
+		if value, err := found.GetWithContext(nil); value.AccessKeyID != key || errors.Is(err, ErrUnavailable) != (key == "") {
+			t.Errorf("got key %q, %v; want %q", value.AccessKeyID, err, key)
 		}
 	}
 }

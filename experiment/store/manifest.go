@@ -56,6 +56,12 @@ func (m Manifest) Select(prefixes ...string) []File {
 	})
 }
 
+// Object gives the name in the store of one of the result's files, for reading a range of it. Unlike
+// Fetch, that checks no checksum.
+func (m Manifest) Object(name string) (string, bool) {
+	return m.object(File{Name: name}), slices.ContainsFunc(m.Files, func(f File) bool { return f.Name == name })
+}
+
 func (m Manifest) object(f File) string { return path.Join(m.Key, filesFolder, m.Attempt, f.Name) }
 
 // Digest is a SHA-256, in hex, of the files' names and contents, whatever their order.

@@ -23,7 +23,7 @@ type Patience struct {
 // Do calls try until the store is available, ctx ends or the limit is reached.
 func (p Patience) Do(ctx context.Context, try func() error) error {
 	pauses := backoff.NewExponentialBackOff()
-	pauses.MaxInterval = 5 * time.Second
+	pauses.InitialInterval, pauses.Multiplier, pauses.MaxInterval = 10*time.Millisecond, 4, 5*time.Second
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := try()
 		if err != nil && !errors.Is(err, ErrUnavailable) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/internal/servertest"
@@ -168,5 +169,13 @@ func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestFolderStoreClearsWhatKilledWritersLeftLongAgo(t *testing.T) {
+	root := files{".staging/20200101T00-old": "", ".staging/" + time.Now().UTC().Format("20060102T15") + "-busy": ""}.write(t)
+	must(t, open(t, root).Write(t.Context(), "a", nil))
+	if left, err := filepath.Glob(filepath.Join(root, ".staging", "*")); len(left) != 1 || !strings.HasSuffix(left[0], "busy") {
+		t.Errorf("left %v, %v", left, err)
 	}
 }

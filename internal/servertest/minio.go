@@ -5,15 +5,19 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/minio/minio-go/v7/pkg/signer"
 )
 
 const (
@@ -26,6 +30,23 @@ const (
 // the s3:// location of an empty bucket. Without the program it skips the test, or in CI fails it.
 func MinIO(t *testing.T) string {
 	t.Helper()
+	return StartMinIO(t).Location
+}
+
+// MinIOServer is a MinIO that can be killed and started again at one address, with its data.
+type MinIOServer struct {
+	// Address is host:port, and Location the bucket's s3:// name.
+	Address, Location string
+
+	t              *testing.T
+	program, dir   string
+	user, password string
+	kill           func()
+}
+
+// StartMinIO is MinIO for a test that wants a hold on the server.
+func StartMinIO(t *testing.T) *MinIOServer {
+	t.Helper()
 	program, err := exec.LookPath("minio")
 	if err != nil {
 		const advice = "minio is not on the PATH; `make test` provides it"
@@ -34,51 +55,86 @@ func MinIO(t *testing.T) string {
 		}
 		t.Skip(advice)
 	}
-	address := fmt.Sprintf("127.0.0.1:%d", freePort(t))
-	user, password := rand.Text(), rand.Text()
+	m := &MinIOServer{
+		Address: fmt.Sprintf("127.0.0.1:%d", freePort(t)), Location: "s3://" + bucket,
+		t: t, program: program, dir: t.TempDir(), user: rand.Text(), password: rand.Text(),
+	}
+	m.Start()
+	for name, value := range map[string]string{
+		"AWS_ENDPOINT_URL": "http://" + m.Address, "AWS_ENDPOINT_URL_S3": "", "AWS_REGION": region,
+		"AWS_ACCESS_KEY_ID": m.user, "AWS_SECRET_ACCESS_KEY": m.password, "AWS_SESSION_TOKEN": "",
+	} {
+		t.Setenv(name, value)
+	}
+	return m
+}
+
+// Start returns once the server is ready.
+func (m *MinIOServer) Start() {
+	m.t.Helper()
 	var log bytes.Buffer
-	server := exec.Command(program, "server", "--quiet", "--address", address, t.TempDir())
+	server := exec.Command(m.program, "server", "--quiet", "--address", m.Address, filepath.Join(m.dir, "data"))
 	server.Env = []string{
-		"HOME=" + t.TempDir(), "MINIO_ROOT_USER=" + user, "MINIO_ROOT_PASSWORD=" + password,
+		"HOME=" + m.dir, "MINIO_ROOT_USER=" + m.user, "MINIO_ROOT_PASSWORD=" + m.password,
 		"MINIO_BROWSER=off", "MINIO_UPDATE=off", // no console port, and no call to MinIO's makers
 	}
 	server.Stdout, server.Stderr = &log, &log
 	if err := server.Start(); err != nil {
-		t.Fatal(err)
+		m.t.Fatal(err)
 	}
 	running, exited := context.WithCancel(context.Background())
 	go func() {
 		defer exited()
 		_ = server.Wait() // it ends by being killed
 	}()
-	stop := func() {
+	m.kill = func() {
 		_ = server.Process.Kill()
 		<-running.Done()
 	}
-	t.Cleanup(stop)
-	if err := makeBucket(running, address, user, password); err != nil {
-		stop()
-		t.Fatalf("minio did not start: %v\n%s", err, &log)
+	m.t.Cleanup(m.kill)
+	if err := m.makeBucket(running); err != nil {
+		m.kill()
+		m.t.Fatalf("minio did not start: %v\n%s", err, &log)
 	}
-	for name, value := range map[string]string{
-		"AWS_ENDPOINT_URL": "http://" + address, "AWS_ENDPOINT_URL_S3": "", "AWS_REGION": region,
-		"AWS_ACCESS_KEY_ID": user, "AWS_SECRET_ACCESS_KEY": password, "AWS_SESSION_TOKEN": "",
-	} {
-		t.Setenv(name, value)
+}
+
+// Stop kills the server.
+func (m *MinIOServer) Stop() { m.kill() }
+
+// SetQuota limits the bucket to so many bytes.
+func (m *MinIOServer) SetQuota(size int) {
+	m.t.Helper()
+	body := fmt.Appendf(nil, `{"quota": %d, "size": %[1]d, "quotatype": "hard"}`, size)
+	request, err := http.NewRequestWithContext(m.t.Context(), http.MethodPut,
+		"http://"+m.Address+"/minio/admin/v3/set-bucket-quota?bucket="+bucket, bytes.NewReader(body))
+	if err != nil {
+		m.t.Fatal(err)
 	}
-	return "s3://" + bucket
+	request.Header.Set("X-Amz-Content-Sha256", fmt.Sprintf("%x", sha256.Sum256(body)))
+	response, err := http.DefaultClient.Do(signer.SignV4(*request, m.user, m.password, "", region))
+	if err != nil {
+		m.t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		m.t.Fatalf("minio refused the quota: %s", response.Status)
+	}
 }
 
 // makeBucket tries until the server is ready.
-func makeBucket(ctx context.Context, address, user, password string) error {
+func (m *MinIOServer) makeBucket(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	client, err := minio.New(address, &minio.Options{Creds: credentials.NewStaticV4(user, password, ""), Region: region, MaxRetries: 1})
+	client, err := minio.New(m.Address, &minio.Options{Creds: credentials.NewStaticV4(m.user, m.password, ""), Region: region, MaxRetries: 1})
 	if err != nil {
 		return err
 	}
 	for {
-		if err = client.MakeBucket(ctx, bucket, minio.MakeBucketOptions{}); err == nil || ctx.Err() != nil {
+		err = client.MakeBucket(ctx, bucket, minio.MakeBucketOptions{})
+		if minio.ToErrorResponse(err).Code == minio.BucketAlreadyOwnedByYou {
+			return nil
+		}
+		if err == nil || ctx.Err() != nil {
 			return err
 		}
 		time.Sleep(50 * time.Millisecond)

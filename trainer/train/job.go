@@ -2,11 +2,13 @@
 package train
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"time"
 
@@ -105,15 +107,7 @@ func declare(job Job, kind settings.Kind, backend tensor.Backend) (*network.Netw
 		WindowTokens: job.Settings.WindowTokens, Schema: job.Schema,
 	}
 	if kind.Pretrained(job.Encoder) {
-		var err error
-		if c.Encoder, err = encoder.ReadConfig(job.EncoderDir); err != nil {
-			return nil, err
-		}
-		tokenizer, err := wordpiece.Load(job.EncoderDir)
-		if err != nil {
-			return nil, err
-		}
-		return network.New(c, tokenizer, backend)
+		return declareOn(job.EncoderDir, c, backend)
 	}
 	texts := make([]string, len(job.Train))
 	for i, doc := range job.Train {
@@ -125,6 +119,26 @@ func declare(job Job, kind settings.Kind, backend tensor.Backend) (*network.Netw
 		c.EncoderName = fmt.Sprintf("own %d-d embeddings", c.Encoder.Width)
 	}
 	return network.New(c, tokenizer, backend)
+}
+
+func declareOn(encoderDir string, c network.Config, backend tensor.Backend) (n *network.Network, err error) {
+	if c.Encoder, err = encoder.ReadConfig(encoderDir); err != nil {
+		return nil, err
+	}
+	tokenizer, err := wordpiece.Load(encoderDir)
+	if err != nil {
+		return nil, err
+	}
+	// Some encoders have vectors to spare, but their vocabularies end in a whole line.
+	path := filepath.Join(encoderDir, "vocab.txt")
+	if text, err := os.ReadFile(path); err == nil && !bytes.HasSuffix(text, []byte("\n")) && tokenizer.Size() < c.Encoder.Vocabulary/100*99 {
+		return nil, fmt.Errorf("%s is cut short: it ends inside line %d, and config.json has a vocab_size of %d; fetch it again",
+			path, tokenizer.Size(), c.Encoder.Vocabulary)
+	}
+	if n, err = network.New(c, tokenizer, backend); err != nil {
+		return nil, fmt.Errorf("%s: %w", encoderDir, err)
+	}
+	return n, nil
 }
 
 // start fills the parameters, from a checkpoint or afresh.

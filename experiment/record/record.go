@@ -1,0 +1,123 @@
+// Package record keeps what each run did in the store, where it outlives its Experiment. Both engines
+// write it; pull, logs, gc and the dashboard read it.
+//
+//	runs/NAME/records/ID.json          a Run
+//	runs/NAME/steps/STEP-DIGEST.json   a step, for its pods to read
+//	runs/NAME/logs/STEP/...            the logs of a step's attempts
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/redact"
+	"eventsmith.dev/eventsmith/experiment/store"
+)
+
+// FormatVersion is the version of the records that this build writes.
+const FormatVersion = 1
+
+// File holds the record in a run's folder.
+const File = "run.json"
+
+// Heartbeat is the longest that a local run goes without saving its record, if the store lets it. Nothing
+// else tells one that is at work from one that was killed.
+const Heartbeat = 30 * time.Second
+
+// Run is one local run, or one generation of an Experiment.
+//
+// An engine saves it before it looks up the keys of a plan, and so at the start, when Prepared is set
+// and when Failed grows. That order is what keeps gc from removing a result that is being reused.
+type Run struct {
+	Format int `json:"format"`
+	// Name is the experiment's, and ID the run's on the bus.
+	Name string `json:"name"`
+	ID   string `json:"id"`
+	// Local says that `eventsmith run` made it, and not the operator.
+	Local bool `json:"local,omitempty"`
+	// Spec is defaulted. A saved one lacks what may hold credentials: its pod settings, and the users
+	// and queries of its URLs.
+	Spec v1alpha1.Spec `json:"spec"`
+	// Dir is the folder that the spec's relative paths start from.
+	Dir string `json:"dir,omitempty"`
+	// Prepared is nil until the prepare step is done.
+	Prepared *plan.Prepared `json:"prepared,omitempty"`
+	// Failed gives the reason for each key that has failed for good.
+	Failed map[string]string `json:"failed,omitempty"`
+	Status v1alpha1.Status   `json:"status"`
+	// Saved is set on saving.
+	Saved time.Time `json:"saved"`
+}
+
+// Working reports whether the run had come to neither an end nor a pause.
+func (r Run) Working() bool {
+	return !r.Status.Phase.Finished() && r.Status.Phase != v1alpha1.Suspended
+}
+
+// Steps gives the plan as far as it is known: prepare, and once that is done all the others.
+func (r Run) Steps() []plan.Step {
+	steps := []plan.Step{plan.Prepare(&r.Spec, r.ID, r.Dir)}
+	if r.Prepared != nil {
+		steps = append(steps, plan.For(&r.Spec, *r.Prepared, r.Failed)...)
+	}
+	return steps
+}
+
+// Keys gives all that the run reads or commits in the store. Status counts too, as another version
+// of the program may have planned the run, with other keys.
+func (r Run) Keys() []string {
+	var keys []string
+	for _, step := range r.Steps() {
+		keys = append(keys, step.Key)
+	}
+	for _, step := range r.Status.Steps {
+		keys = append(keys, step.Key)
+	}
+	if p := r.Prepared; p != nil {
+		keys = append(keys, p.Corpus.Train, p.Corpus.Dev, p.Corpus.Test, p.Findings)
+		for _, key := range p.Encoders {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// Encode gives the text of a record as it is saved now.
+func (r Run) Encode() ([]byte, error) {
+	r.Format, r.Saved = FormatVersion, time.Now().UTC()
+	r.Spec = *r.Spec.DeepCopy()
+	r.Spec.Pod = v1alpha1.Pod{}
+	for _, location := range []*string{&r.Spec.Data.Train, &r.Spec.Data.Dev, &r.Spec.Data.Test} {
+		*location = redact.URL(*location)
+	}
+	return json.MarshalIndent(r, "", "  ")
+}
+
+func decode(where string, text []byte) (Run, error) {
+	var r Run
+	err := json.Unmarshal(text, &r)
+	switch {
+	case r.Format > FormatVersion:
+		return Run{}, fmt.Errorf("%s has format %d and this build reads up to %d; upgrade eventsmith", where, r.Format, FormatVersion)
+	case err != nil:
+		return Run{}, fmt.Errorf("%s: %w: %w", where, store.ErrDamaged, err)
+	case r.Format < 1:
+		return Run{}, fmt.Errorf("%s: %w: it is not the record of a run", where, store.ErrDamaged)
+	}
+	return r, nil
+}
+
+// LoadFolder reads the record in the folder that a local run or a pull has left.
+func LoadFolder(dir string) (Run, error) {
+	file := filepath.Join(dir, File)
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return Run{}, err
+	}
+	return decode(file, text)
+}

@@ -1,0 +1,134 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/store"
+	"eventsmith.dev/eventsmith/trainer/report"
+)
+
+// What results hold.
+const (
+	// ReportFile holds a report.Report.
+	ReportFile = "report.json"
+	// ModelDir holds a model folder. That of a fusion lacks its members, which have their own keys.
+	ModelDir = "model"
+	// PredictionsDir holds dev.jsonl and test.jsonl.
+	PredictionsDir = "predictions"
+)
+
+// Part is a piece of a model folder: the ModelDir of a key, and its slash-separated path in the whole.
+type Part struct{ Key, Path string }
+
+// ModelParts gives the parts of a result's self-contained model folder, its own first.
+func ModelParts(result plan.Result) []Part {
+	parts := []Part{{Key: result.Key, Path: "."}}
+	for _, member := range result.Members {
+		parts = append(parts, Part{Key: member.Key, Path: path.Join("members", member.Name)})
+	}
+	return parts
+}
+
+// FetchModel makes dir, which must not exist, a result's self-contained model folder. It appears whole
+// or not at all.
+func FetchModel(ctx context.Context, s store.Store, result plan.Result, dir string) error {
+	staging, err := os.MkdirTemp(filepath.Dir(dir), ".fetching-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	whole := filepath.Join(staging, "whole")
+	for _, part := range ModelParts(result) {
+		if err := fetch(ctx, s, part.Key, staging, ModelDir); err != nil {
+			return err
+		}
+		target := filepath.Join(whole, filepath.FromSlash(part.Path))
+		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+			return err
+		}
+		if err := os.Rename(filepath.Join(staging, ModelDir), target); err != nil {
+			return err
+		}
+	}
+	return os.Rename(whole, dir)
+}
+
+func fetch(ctx context.Context, s store.Store, key, dir, name string) error {
+	manifest, err := lookup(ctx, s, key)
+	if err != nil {
+		return err
+	}
+	return store.Fetch(ctx, s, manifest, dir, name)
+}
+
+// Reporting gives the run's last step, or false until it is prepared.
+func (r Run) Reporting() (plan.Step, bool) {
+	steps := r.Steps()
+	return steps[len(steps)-1], r.Prepared != nil
+}
+
+// Result gives one seed of a trained or fused model, if the plan has it and it has not failed.
+func (r Run) Result(model string, seed int64) (plan.Result, bool) {
+	if step, ok := r.Reporting(); ok {
+		for _, result := range step.Report.Results {
+			if result.Name == model && result.Seed == seed {
+				return result, result.Failure == ""
+			}
+		}
+	}
+	return plan.Result{}, false
+}
+
+// Report gives a run's report. Until there is one, the error is fs.ErrNotExist.
+func Report(ctx context.Context, s store.Store, r Run) (*report.Report, error) {
+	step, ok := r.Reporting()
+	if !ok {
+		return nil, missingError(r.Name + " has no report, as its data has not been prepared")
+	}
+	result, err := ReadJSON[*report.Report](ctx, s, step.Key, ReportFile)
+	if errors.As(err, new(missingError)) {
+		return nil, missingError(r.Name + " has no report yet")
+	}
+	if err != nil {
+		return nil, err
+	}
+	// The stored report has no name, so that experiments which differ only in theirs can share it.
+	result.Experiment = r.Name
+	return result, nil
+}
+
+// Best gives the seed that is best on dev of a model of the named experiment, or with "" of its best model.
+func Best(ctx context.Context, s store.Store, name, model string) (plan.Result, error) {
+	r, err := Load(ctx, s, name)
+	if err != nil {
+		return plan.Result{}, err
+	}
+	scored, err := Report(ctx, s, r)
+	if err != nil {
+		return plan.Result{}, err
+	}
+	if model = cmp.Or(model, scored.Best); model == "" {
+		return plan.Result{}, fmt.Errorf("no model of %s learned anything; see its report", name)
+	}
+	var names []string
+	for _, m := range scored.Models {
+		if m.BestSeed == nil {
+			continue
+		}
+		if result, ok := r.Result(model, *m.BestSeed); ok && m.Name == model {
+			return result, nil
+		}
+		names = append(names, m.Name)
+	}
+	slices.Sort(names)
+	return plan.Result{}, fmt.Errorf("%s has no trained model %s; name one of %s", name, model, strings.Join(names, ", "))
+}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds bin/gpu, which runs on a GPU machine that has PyTorch but no Go, compiler or network.
-# Arguments name the packages whose test binaries go with the CLI.
+# Arguments name the packages whose test binaries go with the CLI and the benchmark.
 
 # shellcheck source=hack/lib.sh
 . "$(dirname "$0")/../lib.sh"
@@ -17,7 +17,7 @@ CGO_LDFLAGS+=" -Wl,--allow-shlib-undefined"
 
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
-go build -ldflags='-s -w' -o "$stage/" ./cmd/eventsmith
+go build -ldflags='-s -w' -o "$stage/" ./cmd/eventsmith ./hack/bench
 go test -c -ldflags='-s -w' -o "$stage/" "$@"
 cp "$lightgbm/lib_lightgbm.so" "$stage"
 echo "$gpu_torch_version" >"$stage/torch-version"

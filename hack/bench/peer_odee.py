@@ -1,0 +1,66 @@
+"""ODEE in stock PyTorch and Transformers, with factorised pair layers and the paper's token sampling."""
+
+import math
+import random
+
+import torch
+import torch.nn.functional as F
+from peer_common import HIDDEN, VOCABULARY, Schema, Sentence, random_tokens
+from torch import Tensor, nn
+from transformers import BertConfig, BertModel
+
+KEEP_RATIO = 0.4
+
+
+class Pairs(nn.Module):
+    """ReLU(W [a; b] + bias) for every pair of rows, then one linear scorer."""
+
+    def __init__(self, outputs: int) -> None:
+        super().__init__()
+        self.mix = nn.Linear(2 * HIDDEN, HIDDEN)
+        self.score = nn.Linear(HIDDEN, outputs)
+
+    def forward(self, a: Tensor, b: Tensor) -> Tensor:
+        left, right = self.mix.weight.split(HIDDEN, dim=1)
+        pairs = F.linear(a, left, self.mix.bias)[:, :, None] + F.linear(b, right)[:, None]
+        return self.score(pairs.relu_())
+
+
+class Odee(nn.Module):
+    def __init__(self, schema: Schema) -> None:
+        super().__init__()
+        self.prefix = schema.prefix
+        self.bert = BertModel(BertConfig(vocab_size=VOCABULARY), add_pooling_layer=False)
+        self.triggers = Pairs(1)
+        self.argument_layer = nn.TransformerEncoderLayer(HIDDEN, 8, batch_first=True)
+        self.arguments = nn.Linear(HIDDEN, schema.roles)
+        self.vertices = Pairs(4 * sum(schema.type_roles))
+
+    def encode(self, batch: list[Sentence]) -> tuple[Tensor, Tensor, Tensor]:
+        ids, mask = random_tokens([s.length + self.prefix + 3 for s in batch], self.arguments.weight.device)
+        hidden = self.bert(ids, attention_mask=mask).last_hidden_state
+        words = slice(self.prefix + 2, -1)
+        return hidden[:, 1 : self.prefix + 1], hidden[:, words], mask[:, words]
+
+    def loss(self, batch: list[Sentence]) -> Tensor:
+        types, words, mask = self.encode(batch)
+        kept = nn.utils.rnn.pad_sequence([sample_tokens(s) for s in batch], batch_first=True)
+        sampled = words.gather(1, kept.to(words.device)[..., None].expand(-1, -1, HIDDEN))
+        roles = self.arguments(self.argument_layer(words, src_key_padding_mask=~mask))
+        vertices, triggers = self.vertices(sampled, sampled), self.triggers(types, words)
+        return bce(vertices) + 0.1 * bce(triggers) + 0.01 * bce(roles)
+
+    def predict(self, batch: list[Sentence]) -> Tensor:
+        _, words, _ = self.encode(batch)
+        return self.vertices(words, words).amax(-1).cpu()
+
+
+def sample_tokens(sentence: Sentence) -> Tensor:
+    positives = {token for _, _, start, end in sentence.spans for token in range(start, end)}
+    negatives = sorted(set(range(sentence.length)) - positives)
+    wanted = max(0, math.ceil(KEEP_RATIO * sentence.length) - len(positives))
+    return torch.tensor(sorted([*positives, *random.sample(negatives, wanted)]))
+
+
+def bce(logits: Tensor) -> Tensor:
+    return F.binary_cross_entropy_with_logits(logits, torch.zeros_like(logits))

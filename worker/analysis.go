@@ -39,7 +39,9 @@ func (t task) analyse(ctx context.Context, p *plan.Reporting, built *report.Repo
 			}
 			curves[result.Key] = whole.Thinned(reportedLosses)
 		}
-		isBest := func(m report.Model) bool { return m.Name == result.Name && m.BestSeed != nil && *m.BestSeed == result.Seed }
+		isBest := func(m report.Model) bool {
+			return m.Name == result.Name && m.BestSeed != nil && *m.BestSeed == result.Seed
+		}
 		if slices.ContainsFunc(built.Models, isBest) {
 			if err := t.analyseModel(ctx, w, result); err != nil {
 				return err

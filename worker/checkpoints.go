@@ -19,6 +19,8 @@ type checkpoints struct {
 	Results
 	// key is the training's.
 	key string
+	// beforeCommit, if set, stores what a resumed training would not make again.
+	beforeCommit func(context.Context)
 }
 
 func (c checkpoints) prefix() string { return "checkpoints/" + c.key }
@@ -54,6 +56,9 @@ func (c checkpoints) Save(ctx context.Context, position int, write func(dir stri
 	defer os.RemoveAll(dir)
 	if err := write(dir); err != nil {
 		return err
+	}
+	if c.beforeCommit != nil {
+		c.beforeCommit(ctx)
 	}
 	key := fmt.Sprintf("%s/%d", c.prefix(), position)
 	if err := c.commit(ctx, key, dir); err != nil {

@@ -49,10 +49,13 @@ func (t task) train(ctx context.Context, p *plan.Training) error {
 }
 
 func (t task) fit(ctx context.Context, p *plan.Training, saved checkpoints) (err error) {
+	curve := t.recordCurve(ctx)
+	defer curve.Close()
+	saved.beforeCommit = curve.Flush
 	job := train.Job{
 		Kind: p.Model.Kind.Name, Settings: p.Model.Settings, Seed: p.Seed, Encoder: p.Model.Encoder,
 		Schema: p.Corpus.Schema, Threads: t.Threads,
-		Checkpoints: saved, CheckpointEvery: p.Model.CheckpointEvery, Progress: t.progress(),
+		Checkpoints: saved, CheckpointEvery: p.Model.CheckpointEvery, Progress: t.progress(curve.Add),
 	}
 	if job.Train, err = readLines[event.Document](ctx, t.Results, p.Corpus.Train, documentsFile); err != nil {
 		return err
@@ -78,11 +81,12 @@ func (t task) fit(ctx context.Context, p *plan.Training, saved checkpoints) (err
 	return writeJSON(filepath.Join(t.out, recordFile), record)
 }
 
-// progress publishes where training stands, and logs the start of each epoch.
-func (t task) progress() func(report.Progress) {
+// progress publishes and records where training stands, and logs the start of each epoch.
+func (t task) progress(record func(report.Progress)) func(report.Progress) {
 	logged := 0
 	return func(p report.Progress) {
 		t.publish("", &p)
+		record(p)
 		if p.Epoch == logged {
 			return
 		}

@@ -86,7 +86,7 @@ func TestOpenExplainsBadLocations(t *testing.T) {
 func TestS3MisconfigurationIsNeverTakenForAMissingKey(t *testing.T) {
 	location := servertest.MinIO(t)
 	_, _, err := store.Lookup(t.Context(), open(t, "s3://misspelt"), "k")
-	wantError(t, err, `has no bucket "misspelt"`)
+	wantError(t, err, "has no bucket misspelt")
 
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "planted-secret")
 	_, _, err = store.Lookup(t.Context(), open(t, location), "k")

@@ -28,7 +28,7 @@ const (
 
 // MinIO starts the minio on the PATH, points the AWS_* variables at it for the rest of the test, and gives
 // the s3:// location of an empty bucket. Without the program it skips the test, or in CI fails it.
-func MinIO(t *testing.T) string {
+func MinIO(t testing.TB) string {
 	t.Helper()
 	return StartMinIO(t).Location
 }
@@ -38,14 +38,14 @@ type MinIOServer struct {
 	// Address is host:port, and Location the bucket's s3:// name.
 	Address, Location string
 
-	t              *testing.T
+	t              testing.TB
 	program, dir   string
 	user, password string
 	kill           func()
 }
 
 // StartMinIO is MinIO for a test that wants a hold on the server.
-func StartMinIO(t *testing.T) *MinIOServer {
+func StartMinIO(t testing.TB) *MinIOServer {
 	t.Helper()
 	program, err := exec.LookPath("minio")
 	if err != nil {
@@ -141,7 +141,7 @@ func (m *MinIOServer) makeBucket(ctx context.Context) error {
 	}
 }
 
-func freePort(t *testing.T) int {
+func freePort(t testing.TB) int {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

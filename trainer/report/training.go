@@ -40,6 +40,8 @@ type Training struct {
 	Epochs     []Epoch              `json:"epochs"`
 	Thresholds candidate.Thresholds `json:"thresholds"`
 	Seconds    float64              `json:"seconds"`
+	// SavingSeconds is the part of Seconds for which timed checkpoints held training up.
+	SavingSeconds float64 `json:"savingSeconds"`
 	// Resumes counts the times that training went on from a checkpoint.
 	Resumes int `json:"resumes"`
 }

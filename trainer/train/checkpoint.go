@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"eventsmith.dev/eventsmith/trainer/folder"
 	"eventsmith.dev/eventsmith/trainer/layers"
@@ -39,6 +40,7 @@ func (t *trainer) checkpoint(ctx context.Context) error {
 	t.saver.start(func(release func()) error {
 		return t.job.Checkpoints.Save(ctx, position, func(dir string) error { return t.write(dir, release) })
 	})
+	t.Record.SavingSeconds += time.Since(t.clock).Seconds()
 	return nil
 }
 

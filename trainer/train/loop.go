@@ -198,7 +198,7 @@ func (t *trainer) tell() {
 	p.SecondsLeft = t.Record.Seconds / float64(p.Step) * float64(p.Steps-p.Step)
 	if done := len(t.Record.Epochs); done > 0 {
 		dev := t.Record.Epochs[done-1].Dev
-		p.Dev = &dev
+		p.Dev, p.DevEpoch = &dev, done
 	}
 	t.job.Progress(p)
 }

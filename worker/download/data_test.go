@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/internal/servertest"
 	"eventsmith.dev/eventsmith/trainer/corpus"
@@ -170,7 +171,7 @@ func TestRedactKeepsOnlyWhatNamesTheFile(t *testing.T) {
 		"https://example.org:8443/repo@main/a.zip":        "https://example.org:8443/repo@main/a.zip",
 		"https://[::1]/repo@main/a.zip#sha256=00":         "https://[::1]/repo@main/a.zip",
 	} {
-		if got := download.Redact(location); got != want {
+		if got := redact.URL(location); got != want {
 			t.Errorf("%s: got %s, want %s", location, got, want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"eventsmith.dev/eventsmith/trainer/encoder"
@@ -163,6 +164,11 @@ func (t *trainer) initialise() error {
 		defer pretrained.Close()
 	}
 	return tensor.Do(func() {
+		// Heads are sized by the width in config.json, so the file must bear that out before any is drawn.
+		all := t.net.Params.All()
+		if i := slices.IndexFunc(all, func(p *layers.Param) bool { return p.Group == layers.Pretrained && len(p.Shape) == 1 }); i >= 0 {
+			pretrained.Param(all[i])
+		}
 		t.net.Params.Fill(t.net.Backend, true, func(p *layers.Param) tensor.Tensor {
 			if p.Group == layers.Pretrained {
 				return pretrained.Param(p)

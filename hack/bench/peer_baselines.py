@@ -154,7 +154,7 @@ class GlobalPointer(Tagger):
         return (F.softplus(scores.logsumexp(1)) + F.softplus(-scores[:, 0])).sum() / len(types)
 
 
-BASELINES = {
+BASELINES: dict[str, type[nn.Module]] = {
     "rnn-attention": RNNAttention,
     "bert-rcnn": RCNN,
     "ernie-dpcnn": DPCNN,

@@ -73,6 +73,11 @@ func CopyLog(ctx context.Context, s store.Store, w io.Writer, name, step string)
 	if err != nil {
 		return err
 	}
+	return CopyParts(ctx, s, w, parts)
+}
+
+// CopyParts writes parts of logs, one after another.
+func CopyParts(ctx context.Context, s store.Store, w io.Writer, parts []LogPart) error {
 	for _, part := range parts {
 		if _, err := part.CopyTo(ctx, s, w, 0); err != nil {
 			return err

@@ -8,6 +8,7 @@ package record
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +17,6 @@ import (
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/redact"
-	"eventsmith.dev/eventsmith/experiment/store"
 )
 
 // FormatVersion is the version of the records that this build writes.
@@ -24,6 +24,9 @@ const FormatVersion = 1
 
 // File holds the record in a run's folder.
 const File = "run.json"
+
+// ErrNotARecord marks a file that is damaged, or someone else's.
+var ErrNotARecord = errors.New("is not the record of a run")
 
 // Heartbeat is the longest that a local run goes without saving its record, if the store lets it. Nothing
 // else tells one that is at work from one that was killed.
@@ -38,6 +41,8 @@ type Run struct {
 	// Name is the experiment's, and ID the run's on the bus.
 	Name string `json:"name"`
 	ID   string `json:"id"`
+	// Revision tells the generations of an Experiment apart, which share an ID. Each has its own record.
+	Revision string `json:"revision,omitempty"`
 	// Local says that `eventsmith run` made it, and not the operator.
 	Local bool `json:"local,omitempty"`
 	// Spec is defaulted. A saved one lacks what may hold credentials: its pod settings, and the users
@@ -61,7 +66,7 @@ func (r Run) Working() bool {
 
 // Steps gives the plan as far as it is known: prepare, and once that is done all the others.
 func (r Run) Steps() []plan.Step {
-	steps := []plan.Step{plan.Prepare(&r.Spec, r.ID, r.Dir)}
+	steps := []plan.Step{plan.Prepare(&r.Spec, r.ID+r.Revision, r.Dir)}
 	if r.Prepared != nil {
 		steps = append(steps, plan.For(&r.Spec, *r.Prepared, r.Failed)...)
 	}
@@ -104,10 +109,8 @@ func decode(where string, text []byte) (Run, error) {
 	switch {
 	case r.Format > FormatVersion:
 		return Run{}, fmt.Errorf("%s has format %d and this build reads up to %d; upgrade eventsmith", where, r.Format, FormatVersion)
-	case err != nil:
-		return Run{}, fmt.Errorf("%s: %w: %w", where, store.ErrDamaged, err)
-	case r.Format < 1:
-		return Run{}, fmt.Errorf("%s: %w: it is not the record of a run", where, store.ErrDamaged)
+	case err != nil || r.Format < 1 || r.ID == "":
+		return Run{}, fmt.Errorf("%s %w", where, ErrNotARecord)
 	}
 	return r, nil
 }

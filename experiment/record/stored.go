@@ -39,10 +39,10 @@ func Save(ctx context.Context, s store.Store, r Run) error {
 	if err != nil {
 		return err
 	}
-	return s.Write(ctx, Object(r.Name, r.ID), text)
+	return s.Write(ctx, Object(r.Name, r.ID+r.Revision), text)
 }
 
-// LoadID gives one run's record, or fs.ErrNotExist.
+// LoadID gives the record of one run, whose id is its ID and Revision joined, or fs.ErrNotExist.
 func LoadID(ctx context.Context, s store.Store, name, id string) (Run, error) {
 	return Read(ctx, s, Object(name, id))
 }

@@ -1,0 +1,188 @@
+package gc
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"eventsmith.dev/eventsmith/experiment/record"
+	"eventsmith.dev/eventsmith/experiment/store"
+)
+
+// The shapes of the keys that prepare commits to, of those of steps, and of uploads.
+const (
+	contentKey = `(?:data|encoder|findings)/[0-9a-f]{64}`
+	stepKey    = `(?:prepare|train|fuse|report)/[0-9a-f]{32}`
+	uploadKey  = record.Uploads + `/[0-9a-f]{64}`
+)
+
+var (
+	anyKey    = regexp.MustCompile(contentKey + "|" + stepKey + "|" + uploadKey)
+	isContent = regexp.MustCompile("^" + contentKey + "$")
+)
+
+// recorded is what gc needs to know of a record.
+type recorded struct {
+	object store.Object
+	keys   []string
+	saved  time.Time
+	// working says that the run had not come to an end or a pause when it was saved.
+	prepared, working, local bool
+}
+
+// needs is what the runs of a store refer to.
+type needs struct {
+	kept map[string]bool
+	// forgotten holds what the runs that are being forgotten refer to.
+	forgotten map[string]bool
+	preparing []string
+	// superseded holds the records of runs that later ones of their name have replaced.
+	superseded []store.Object
+}
+
+func (n needs) covers(owner string) bool {
+	return n.kept[owner] || len(n.preparing) > 0 && isContent.MatchString(owner)
+}
+
+func (c *Collector) needs(ctx context.Context) (needs, error) {
+	n := needs{kept: map[string]bool{}, forgotten: map[string]bool{}}
+	exists := map[string]bool{}
+	if c.Live != nil {
+		resources, err := c.Live(ctx)
+		if err != nil {
+			return n, err
+		}
+		for _, r := range resources {
+			exists[r.Experiment] = true
+			add(n.kept, anyKey.FindAllString(r.Text, -1))
+		}
+	}
+	runs, err := c.runs(ctx)
+	if err != nil {
+		return n, err
+	}
+	for _, name := range c.Forget {
+		if err := c.checkForget(name, runs[name], exists[name]); err != nil {
+			return n, err
+		}
+		for _, run := range runs[name] {
+			add(n.forgotten, run.keys)
+		}
+	}
+	for name, history := range runs {
+		if !slices.Contains(c.Forget, name) {
+			c.keep(&n, name, history, exists[name])
+		}
+	}
+	slices.Sort(n.preparing)
+	return n, nil
+}
+
+// keep takes in the runs of one name, newest first. The newest that was prepared counts, for the sake of
+// a later one that will reuse its results; so do all of the last day, which may still be running.
+func (c *Collector) keep(n *needs, name string, history []recorded, exists bool) {
+	lastPrepared := slices.IndexFunc(history, func(r recorded) bool { return r.prepared })
+	for i, run := range history {
+		if i > 0 && i != lastPrepared && !c.young([]store.Object{run.object}) {
+			n.superseded = append(n.superseded, run.object)
+			continue
+		}
+		add(n.kept, run.keys)
+		if !run.prepared && c.running(run, exists && i == 0) && !slices.Contains(n.preparing, name) {
+			n.preparing = append(n.preparing, name)
+		}
+	}
+}
+
+// running reports whether a run may be at work, given whether an Experiment stands for it.
+func (c *Collector) running(run recorded, exists bool) bool {
+	switch {
+	case run.local:
+		return run.working && c.Now.Sub(run.object.Modified) < 10*record.Heartbeat
+	case c.Live == nil:
+		return run.working
+	}
+	return run.working && exists
+}
+
+func (c *Collector) checkForget(name string, history []recorded, exists bool) error {
+	if exists {
+		return fmt.Errorf("the Experiment %s still exists; delete it first: kubectl delete experiment %s", name, name)
+	}
+	for i, run := range history {
+		switch running := c.running(run, false); {
+		case running && run.local:
+			return fmt.Errorf("%s is running; stop it first, or if it was killed, wait %.0f minutes", name, 10*record.Heartbeat.Minutes())
+		case running && i == 0:
+			return fmt.Errorf("%s may be running on a cluster; leave out --store, so that the cluster is asked", name)
+		}
+	}
+	return nil
+}
+
+// runs gives the records of each name, newest first.
+func (c *Collector) runs(ctx context.Context) (map[string][]recorded, error) {
+	objects, err := c.Store.List(ctx, record.Root)
+	if err != nil {
+		return nil, err
+	}
+	runs := map[string][]recorded{}
+	for _, object := range objects {
+		name, ok := record.NameOf(object.Name)
+		if !ok {
+			continue
+		}
+		switch run, err := c.read(ctx, object); {
+		case err == nil:
+			runs[name] = append(runs[name], run)
+		case errors.Is(err, fs.ErrNotExist):
+		case !errors.Is(err, record.ErrNotARecord):
+			return nil, err
+		case !slices.Contains(c.Forget, name):
+			return nil, fmt.Errorf("%w; as what it needs is unknown, nothing can be removed but with --forget %s", err, name)
+		}
+	}
+	for _, history := range runs {
+		slices.SortFunc(history, func(a, b recorded) int {
+			if order := b.object.Modified.Compare(a.object.Modified); order != 0 {
+				return order
+			}
+			return b.saved.Compare(a.saved)
+		})
+	}
+	return runs, nil
+}
+
+func (c *Collector) read(ctx context.Context, object store.Object) (recorded, error) {
+	if known, ok := c.records[object]; ok {
+		return known, nil
+	}
+	run, err := record.Read(ctx, c.Store, object.Name)
+	if err != nil {
+		return recorded{}, err
+	}
+	spec, err := json.Marshal(run.Spec)
+	if err != nil {
+		return recorded{}, err
+	}
+	if c.records == nil {
+		c.records = map[store.Object]recorded{}
+	}
+	c.records[object] = recorded{
+		object: object, saved: run.Saved, prepared: run.Prepared != nil, working: run.Working(), local: run.Local,
+		keys: anyKey.FindAllString(strings.Join(append(run.Keys(), string(spec)), " "), -1),
+	}
+	return c.records[object], nil
+}
+
+func add(set map[string]bool, keys []string) {
+	for _, key := range keys {
+		set[key] = true
+	}
+}

@@ -5,6 +5,10 @@ import "github.com/spf13/cobra"
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		runCommand(),
+		submitCommand(),
+		pullCommand(),
+		logsCommand(),
+		gcCommand(),
 		extractCommand(),
 		scoreCommand(),
 		dataCommand(),

@@ -76,9 +76,14 @@ func writeDemo(dir, file string) error {
 			return fmt.Errorf("%s is in the way, and no earlier demo wrote it; choose another --out", path)
 		}
 	}
+	// Another demo may be reading these files.
+	folder, err := export.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
 	train, dev, test := synthetic.Corpus(1)
 	return errors.Join(
-		os.MkdirAll(dir, 0o777),
 		os.WriteFile(file, []byte(demoExperiment), 0o666),
 		worker.WriteDocuments(filepath.Join(dir, "data", "train.jsonl"), train),
 		worker.WriteDocuments(filepath.Join(dir, "data", "dev.jsonl"), dev),

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/worker/download"
@@ -47,7 +48,7 @@ func withLocation(ctx context.Context, location string, opts corpus.Options, use
 			return err
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-		opts.Name = download.Redact(location)
+		opts.Name = redact.URL(location)
 	}
 	path, err := download.Data(ctx, location, dir, nil)
 	if err != nil {

@@ -42,8 +42,8 @@ func TestRemoteRuns(t *testing.T) {
 	runScripts(t, "testdata/remote", variables)
 }
 
-// upload PREFIX FILE... puts files below an s3:// prefix.
-func upload(ts *testscript.TestScript, _ bool, args []string) {
+// putFiles is upload PREFIX FILE..., which puts files below an s3:// prefix.
+func putFiles(ts *testscript.TestScript, _ bool, args []string) {
 	bucket, err := store.Open(args[0])
 	ts.Check(err)
 	for _, file := range args[1:] {

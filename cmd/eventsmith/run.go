@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -48,7 +49,11 @@ func runExperiment(cmd *cobra.Command, o local.Options) (*report.Report, error) 
 	o.Progress = cmd.ErrOrStderr()
 	result, err := local.Run(ctx, o)
 	if result != nil {
-		fmt.Fprintf(cmd.OutOrStdout(), "\n%s\nThe report, models and predictions are in %s.\n", result.Table(), o.Out)
+		printResult(cmd.OutOrStdout(), result, o.Out)
 	}
 	return result, err
+}
+
+func printResult(w io.Writer, result *report.Report, dir string) {
+	fmt.Fprintf(w, "\n%s\nThe report, models and predictions are in %s.\n", result.Table(), dir)
 }

@@ -45,7 +45,7 @@ func runScripts(t *testing.T, dir string, variables []string) {
 			env.Vars = append(env.Vars, variables...)
 			return writeTinyCorpus(env.WorkDir)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": await, "killstep": killStep, "spoil": spoil, "upload": upload},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": await, "killstep": killStep, "spoil": spoil, "upload": putFiles},
 	})
 }
 

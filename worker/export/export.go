@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/worker"
@@ -24,15 +25,19 @@ func ModelDir(name string) string { return filepath.Join("models", name) }
 
 func predictionsDir(name string) string { return filepath.Join("predictions", name) }
 
-// Check fails if exporting these results to dir would replace something that no export wrote. It
+// Check fails if exporting a prepared run would replace something that no export wrote. It
 // lets a run find that out before it trains.
-func Check(dir string, results []plan.Result) error {
-	l, err := openLedger(dir)
+func (f *Folder) Check(run record.Run) error {
+	step, prepared := run.Reporting()
+	if !prepared {
+		return errors.New("the run has no results, as its data was never prepared")
+	}
+	l, err := openLedger(f.Dir)
 	if err != nil {
 		return err
 	}
 	names := []string{worker.ReportFile, markdownFile}
-	for _, result := range results {
+	for _, result := range step.Report.Results {
 		names = append(names, ModelDir(result.Name), predictionsDir(result.Name))
 	}
 	for _, name := range names {
@@ -44,15 +49,20 @@ func Check(dir string, results []plan.Result) error {
 	return nil
 }
 
-// Write exports a committed report step, with the seed of each model that is best on dev, and
-// removes what earlier exports wrote for other models. Results.Scratch must share dir's file system.
-func Write(ctx context.Context, results worker.Results, dir, experiment string, step plan.Step) (*report.Report, error) {
+// Write exports a run whose report is committed, with the seed of each model that is best on dev, and
+// removes what earlier exports wrote for other models.
+func (f *Folder) Write(ctx context.Context, s store.Store, run record.Run) (*report.Report, error) {
+	if err := f.Check(run); err != nil {
+		return nil, err
+	}
+	step, _ := run.Reporting()
+	results := worker.Results{Store: s, Scratch: f.Scratch}
 	r, err := worker.Read[*report.Report](ctx, results, step.Key, worker.ReportFile)
 	if err != nil {
 		return nil, err
 	}
-	r.Experiment = experiment
-	l, err := openLedger(dir)
+	r.Experiment = run.Name
+	l, err := openLedger(f.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +90,10 @@ func Write(ctx context.Context, results worker.Results, dir, experiment string, 
 	if err != nil {
 		return nil, err
 	}
-	return r, errors.Join(e.file(worker.ReportFile, append(text, '\n')), e.file(markdownFile, []byte(r.Markdown())))
+	if err := e.file(markdownFile, []byte(r.Markdown())); err != nil {
+		return nil, err
+	}
+	return r, e.file(worker.ReportFile, append(text, '\n'))
 }
 
 func isBestSeed(r *report.Report, result plan.Result) bool {
@@ -140,17 +153,19 @@ func (e exporter) file(name string, text []byte) error {
 func (e exporter) model(ctx context.Context, result plan.Result) (string, error) {
 	own, err := e.stored(ctx, result.Key)
 	delete(e.models, result.Key)
-	if err != nil || result.Members == nil {
-		return own, err
+	if err != nil {
+		return "", err
 	}
-	members := map[string]string{}
-	for _, member := range result.Members {
-		if members[member.Name], err = e.stored(ctx, member.Key); err != nil {
+	for _, part := range record.ModelParts(result)[1:] {
+		member, err := e.stored(ctx, part.Key)
+		if err == nil {
+			err = os.CopyFS(filepath.Join(own, filepath.FromSlash(part.Path)), os.DirFS(member))
+		}
+		if err != nil {
 			return "", err
 		}
 	}
-	whole := own + "-with-members"
-	return whole, worker.WriteFused(whole, own, members)
+	return own, nil
 }
 
 // stored fetches a result's model folder, once for all the fusions that it is a member of.

@@ -77,7 +77,7 @@ func (l *ledger) save() error {
 // claim fails if something that no export wrote stands at a path.
 func (l *ledger) claim(name string, ours bool) error {
 	if _, err := os.Lstat(l.path(name)); err == nil && !ours {
-		return fmt.Errorf("%s is in the way, and no earlier run wrote it; move it, or choose another --out", l.path(name))
+		return inTheWay(l.path(name))
 	}
 	return nil
 }

@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
-	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/worker"
@@ -32,13 +32,16 @@ type Options struct {
 	Parallel int
 	// Progress is where steps are shown.
 	Progress io.Writer
+	// Started, if set, is called once Out holds the run's record. The URL is empty if there is no NATS.
+	Started func(s store.Store, busURL string)
 }
 
 type runner struct {
-	id      string
+	// results waits out a store that is down.
 	results worker.Results
-	folder  *folder
+	folder  *export.Folder
 	machine *machine
+	journal *journal
 	watch   *watch
 	outcomes
 }
@@ -50,40 +53,62 @@ func Run(ctx context.Context, o Options) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	r := &runner{outcomes: newOutcomes()}
+	if r.machine, err = thisMachine(&experiment.Spec, o.Parallel); err != nil {
+		return nil, err
+	}
+	s, err := store.Open(cmp.Or(o.Store, filepath.Join(o.Out, "store")))
+	if err != nil {
+		return nil, err
+	}
+	if r.folder, err = export.Open(o.Out); err != nil {
+		return nil, err
+	}
+	defer r.folder.Close()
+	r.results = worker.Results{Store: store.Patient(s), Scratch: r.folder.Scratch}
+	run := record.Run{Name: experiment.Name, ID: rand.Text(), Local: true, Spec: experiment.Spec, Dir: filepath.Dir(o.File)}
+	if r.journal, err = openJournal(ctx, run, s, r.folder); err != nil {
+		return nil, orInterrupted(ctx, err)
+	}
+	r.watch = newWatch(run.ID, filepath.Join(r.folder.Scratch, "nats"), o.Progress, r.journal)
+	defer r.watch.close()
+	if o.Started != nil {
+		o.Started(s, r.watch.url)
+	}
+
+	result, err := r.run(ctx, run)
+	if unsaved := r.journal.close(ctx, result, err); result == nil {
+		return nil, orInterrupted(ctx, err)
+	} else if unsaved != nil {
+		return result, fmt.Errorf("record the run: %w", unsaved)
+	}
+	return result, r.incomplete()
+}
+
+func orInterrupted(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return errors.New("interrupted; run the same command again to go on from here")
+	}
+	return err
+}
+
+func thisMachine(spec *v1alpha1.Spec, parallel int) (*machine, error) {
 	gpus, err := worker.GPUs()
 	if err != nil {
 		return nil, err
 	}
-	r := &runner{id: rand.Text(), outcomes: outcomes{
-		committed: map[string]bus.State{}, running: map[string]bool{}, exits: map[string][]int{}, failed: map[string]string{},
-	}}
-	r.machine = &machine{cores: runtime.GOMAXPROCS(0), gpus: visibleGPUs(gpus, os.Getenv("CUDA_VISIBLE_DEVICES")), parallel: o.Parallel}
-	if err := r.machine.check(experiment.Spec.Resolve()); err != nil {
-		return nil, err
+	m := &machine{cores: runtime.GOMAXPROCS(0), gpus: visibleGPUs(gpus, os.Getenv("CUDA_VISIBLE_DEVICES")), parallel: parallel}
+	if spec.MaxParallel != nil {
+		m.most = *spec.MaxParallel
 	}
-	if r.results.Store, err = store.Open(cmp.Or(o.Store, filepath.Join(o.Out, "store"))); err != nil {
-		return nil, err
-	}
-	if r.folder, err = openFolder(o.Out); err != nil {
-		return nil, err
-	}
-	defer r.folder.close()
-	r.results.Scratch = r.folder.scratch
-	r.watch = newWatch(r.id, filepath.Join(r.folder.scratch, "nats"), o.Progress)
-	defer r.watch.close()
-
-	result, err := r.run(ctx, experiment, filepath.Dir(o.File))
-	if result == nil && ctx.Err() != nil {
-		return nil, errors.New("interrupted; run the same command again to go on from here")
-	}
-	return result, err
+	return m, m.check(spec.Resolve())
 }
 
-func (r *runner) run(ctx context.Context, experiment *v1alpha1.Experiment, dir string) (*report.Report, error) {
-	prepare := plan.Prepare(&experiment.Spec, r.id, dir)
-	if _, err := r.finish(ctx, func() []plan.Step { return []plan.Step{prepare} }); err != nil {
+func (r *runner) run(ctx context.Context, run record.Run) (*report.Report, error) {
+	if err := r.finish(ctx, &run); err != nil {
 		return nil, err
 	}
+	prepare := run.Steps()[0]
 	prepared, err := worker.Read[plan.Prepared](ctx, r.results, prepare.Key, plan.PreparedFile)
 	if err != nil {
 		return nil, err
@@ -93,42 +118,31 @@ func (r *runner) run(ctx context.Context, experiment *v1alpha1.Experiment, dir s
 		return nil, err
 	}
 
-	planned := func() []plan.Step { return plan.For(&experiment.Spec, prepared, r.failed) }
-	if err := export.Check(r.folder.dir, last(planned()).Report.Results); err != nil {
+	run.Prepared = &prepared
+	if err := r.folder.Check(run); err != nil {
 		return nil, err
 	}
-	step, err := r.finish(ctx, planned)
-	if err != nil {
+	if err := r.finish(ctx, &run); err != nil {
 		return nil, err
 	}
-	result, err := export.Write(ctx, r.results, r.folder.dir, experiment.Name, step)
-	if err != nil {
-		return nil, err
-	}
-	return result, r.incomplete(planned())
+	return r.folder.Write(ctx, r.results.Store, run)
 }
 
-// finish completes a plan, and gives its last step, without which the run cannot go on.
-func (r *runner) finish(ctx context.Context, planned func() []plan.Step) (plan.Step, error) {
-	steps, err := r.complete(ctx, planned)
-	step := last(steps)
-	if reason, failed := r.failed[step.Key]; failed {
-		return step, fmt.Errorf("%s: %s", step.Name, reason)
+// finish completes the plan as far as it is known, and fails without its last step.
+func (r *runner) finish(ctx context.Context, run *record.Run) error {
+	err := r.complete(ctx, run)
+	steps := run.Steps()
+	step := steps[len(steps)-1]
+	if ending, failed := r.failed[step.Key]; failed {
+		return fmt.Errorf("%s: %s", step.Name, ending.Reason)
 	}
-	return step, err
+	return err
 }
 
-func last(steps []plan.Step) plan.Step { return steps[len(steps)-1] }
-
-func (r *runner) incomplete(steps []plan.Step) error {
-	var names []string
-	for _, step := range steps {
-		if _, failed := r.failed[step.Key]; failed {
-			names = append(names, step.Name)
-		}
-	}
+func (r *runner) incomplete() error {
+	names := r.journal.failedSteps()
 	if names == nil {
 		return nil
 	}
-	return fmt.Errorf("%s failed, and the report goes without; the logs are in %s", strings.Join(names, ", "), filepath.Dir(r.folder.log("")))
+	return fmt.Errorf("%s failed, and the report goes without; the logs are in %s", strings.Join(names, ", "), r.folder.Logs())
 }

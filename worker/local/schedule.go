@@ -25,7 +25,9 @@ type machine struct {
 	gpus []string
 	// parallel is how many trainers share the CPU or one GPU; 0 chooses by the model.
 	parallel int
-	taken    []place
+	// most caps the steps that run at once, unless it is 0.
+	most  int
+	taken []place
 }
 
 // place is what one step runs on. Its threads never depend on what else is running, because
@@ -66,7 +68,7 @@ func (m *machine) take(step plan.Step) (place, bool) {
 		find = m.onGPU
 	}
 	p, ok := find(step)
-	if ok {
+	if ok = ok && (m.most == 0 || len(m.taken) < m.most); ok {
 		m.taken = append(m.taken, p)
 	}
 	return p, ok

@@ -33,6 +33,7 @@ func TestWhatStartsFirstAndWhere(t *testing.T) {
 		{"a pretrained encoder takes all cores alone", "encoder: bert", machine{cores: 16}, "odee:16:"},
 		{"parallel shares the cores out", "encoder: bert", machine{cores: 16, parallel: 2}, "odee:8: bert-rcnn:8:"},
 		{"parallel 1 gives a small model both cores", "encoder: scratch", machine{cores: 2, parallel: 1}, "idcnn:2:"},
+		{"maxParallel caps the steps and leaves their threads", "encoder: scratch", machine{cores: 16, most: 2}, "idcnn:4: bert-globalpointer:4:"},
 		{"one trainer on each GPU", "encoder: bert", machine{cores: 16, gpus: visibleGPUs(2, "")}, "odee:4:0 bert-rcnn:4:1"},
 		{"the user's GPUs, beside the CPU", "encoder: bert, " + three, machine{cores: 4, gpus: visibleGPUs(1, "5, 9")}, "odee:4:5 idcnn:1:"},
 		{"parallel counts for each GPU", "encoder: bert", machine{cores: 4, gpus: visibleGPUs(2, "3,1"), parallel: 2}, "odee:1:3 bert-rcnn:1:1 ernie-dpcnn:1:3 bert-bilstm-crf:1:1"},

@@ -1,4 +1,4 @@
-package local
+package export
 
 import (
 	"strings"
@@ -7,19 +7,19 @@ import (
 
 func TestOneRunAtATimeHoldsAFolder(t *testing.T) {
 	dir := t.TempDir()
-	first, err := openFolder(dir)
+	first, err := Open(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := openFolder(dir); err == nil || !strings.Contains(err.Error(), "another run is using") {
+	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "another run is using") {
 		t.Errorf("a second run got %v", err)
 	}
-	if err := first.close(); err != nil {
+	if err := first.Close(); err != nil {
 		t.Fatal(err)
 	}
-	next, err := openFolder(dir)
+	next, err := Open(dir)
 	if err != nil {
 		t.Fatalf("after the first run: %v", err)
 	}
-	_ = next.close()
+	_ = next.Close()
 }

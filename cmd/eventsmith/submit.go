@@ -1,0 +1,130 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/experiment/cluster"
+	"eventsmith.dev/eventsmith/experiment/record"
+	"eventsmith.dev/eventsmith/experiment/store"
+	"eventsmith.dev/eventsmith/worker/progress"
+	"eventsmith.dev/eventsmith/worker/upload"
+)
+
+type submission struct {
+	cluster.Options
+	file, out               string
+	detach, rerun, leaveHub bool
+}
+
+func submitCommand() *cobra.Command {
+	var s submission
+	cmd := &cobra.Command{
+		Use:   "submit FILE",
+		Short: "Run an experiment on a cluster",
+		Long: `Submit uploads the local data and the encoders of an experiment file, applies it and follows its
+progress. It needs nothing but a kubeconfig, and the cluster needs no internet. What the cluster
+has already is neither sent nor trained again. Ctrl-C stops the following, and not the experiment.`,
+		Example: "  eventsmith submit experiment.yaml --out out/first",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if s.detach && s.out != "" {
+				return errors.New("--out waits for the results, and --detach does not; choose one")
+			}
+			s.file = args[0]
+			ctx, stop := untilSignal(cmd.Context())
+			defer stop()
+			return s.run(ctx, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	s.AddFlags(cmd.Flags())
+	cmd.Flags().StringVar(&s.out, "out", "", "folder to pull the results into")
+	cmd.Flags().BoolVar(&s.detach, "detach", false, "return once the experiment is applied")
+	cmd.Flags().BoolVar(&s.rerun, "rerun", false, "prepare again even if nothing has changed, and redo what the store has lost")
+	cmd.Flags().BoolVar(&s.leaveHub, "hub-in-cluster", false, "leave hub encoders for the cluster to download")
+	return cmd
+}
+
+func (s submission) run(ctx context.Context, stdout, stderr io.Writer) error {
+	e, err := v1alpha1.Load(s.file)
+	if err != nil {
+		return err
+	}
+	if s.Namespace = cmp.Or(s.Namespace, e.Namespace); e.Namespace != "" && e.Namespace != s.Namespace {
+		return fmt.Errorf("%s names the namespace %s, and --namespace %s; remove one", s.file, e.Namespace, s.Namespace)
+	}
+	release, results, err := openRelease(ctx, s.Options)
+	if err != nil {
+		return err
+	}
+	defer release.Close()
+	if e, err = s.carryOut(ctx, release, results, e, stderr); err != nil {
+		return err
+	}
+	if s.detach || e.Status.Phase == v1alpha1.Suspended {
+		fmt.Fprintf(stdout, "%s is applied. To watch it: kubectl get experiment %s -n %s --watch\n", e.Name, e.Name, release.Namespace)
+		return nil
+	}
+	var failure error
+	if e.Status.Phase != v1alpha1.Complete {
+		failure = fmt.Errorf("%s\nFor the logs: eventsmith logs %s -n %s", e.Status.Message, e.Name, release.Namespace)
+	}
+	if e.Status.Phase == v1alpha1.Failed {
+		return failure
+	}
+	return errors.Join(s.conclude(ctx, results, e, stdout), failure)
+}
+
+// carryOut uploads, applies and follows.
+func (s submission) carryOut(ctx context.Context, release *cluster.Release, results store.Store, e *v1alpha1.Experiment, stderr io.Writer) (*v1alpha1.Experiment, error) {
+	display := progress.New(stderr)
+	defer display.Close()
+	defer progress.LogTo(display)()
+	elsewhere, err := upload.Uploader{Store: results, Dir: filepath.Dir(s.file), LeaveHub: s.leaveHub, Show: display.Show}.Inputs(ctx, e)
+	if ctx.Err() != nil {
+		return nil, errors.New("interrupted before anything was applied; submit again to go on from here")
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Only the prepare step can tell whether what lies elsewhere has changed.
+	e, changed, err := release.Apply(ctx, e, func(phase v1alpha1.Phase) bool {
+		return s.rerun || phase.Finished() && (elsewhere || phase != v1alpha1.Complete)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("apply %s: %w", s.file, err)
+	}
+	if !changed {
+		fmt.Fprintf(display, "%s is unchanged\n", e.Name)
+	}
+	if s.detach {
+		return e, nil
+	}
+	if e, err = release.Follow(ctx, e, display.Show, display); ctx.Err() != nil {
+		return nil, fmt.Errorf("%s goes on in the cluster; submit again to follow it, or stop it with kubectl delete experiment %[1]s -n %s", e.Name, release.Namespace)
+	}
+	return e, err
+}
+
+// conclude shows the closing table, and pulls the results if asked to.
+func (s submission) conclude(ctx context.Context, results store.Store, e *v1alpha1.Experiment, stdout io.Writer) error {
+	run, err := record.Load(ctx, results, e.Name)
+	if err != nil {
+		return err
+	}
+	if s.out != "" {
+		return pull(ctx, results, run, s.out, stdout)
+	}
+	scored, err := record.Report(ctx, results, run)
+	if err == nil {
+		fmt.Fprintf(stdout, "\n%s\nTo fetch the report, models and predictions: eventsmith pull %s -n %s --out DIR\n", scored.Table(), e.Name, e.Namespace)
+	}
+	return err
+}

@@ -5,14 +5,18 @@ package worker
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/trainer/calibration"
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/extractor"
 	"eventsmith.dev/eventsmith/trainer/fusion"
 	"eventsmith.dev/eventsmith/trainer/report"
+	"eventsmith.dev/eventsmith/trainer/settings"
 )
 
 // fuse fits a fusion on dev. Its dev predictions are the cross-fitted ones, so their scores are honest.
@@ -25,28 +29,58 @@ func (t task) fuse(ctx context.Context, p *plan.Fusion) error {
 		}
 		members[i] = fusion.Member{Name: member.Name, Task: member.Task, Thresholds: record.Thresholds}
 	}
-	docs, sets, err := t.candidates(ctx, p.Members, dev, p.Corpus.Dev)
+	devDocs, devSets, err := t.candidates(ctx, p.Members, dev, p.Corpus.Dev)
 	if err != nil {
 		return err
 	}
-	model, crossFitted, err := fusion.Fit(members, p.Corpus.Schema, docs, sets, p.Metric)
+	model, crossFitted, err := fusion.Fit(members, p.Corpus.Schema, devDocs, devSets, p.Metric)
 	if err != nil {
 		return err
 	}
 	defer model.Close()
 
-	if docs, sets, err = t.candidates(ctx, p.Members, test, p.Corpus.Test); err != nil {
-		return err
-	}
-	predicted, err := model.Fuse(docs, sets)
+	testDocs, testSets, err := t.candidates(ctx, p.Members, test, p.Corpus.Test)
 	if err != nil {
 		return err
 	}
+	fused, err := model.Fuse(testDocs, testSets)
+	if err != nil {
+		return err
+	}
+	decoder := calibration.Decoder{Schema: p.Corpus.Schema, Thresholds: model.Summary().Thresholds}
 	return errors.Join(
 		extractor.SaveFused(filepath.Join(t.out, ModelDir), model),
 		writeJSON(filepath.Join(t.out, recordFile), model.Summary()),
-		WriteDocuments(filepath.Join(t.out, splitFile(PredictionsDir, dev)), crossFitted),
-		WriteDocuments(filepath.Join(t.out, splitFile(PredictionsDir, test)), predicted))
+		t.calibrate(decoder, split{devDocs, crossFitted}, split{testDocs, fused}),
+		t.fuseInt8(ctx, p, model, decoder, devDocs, devSets))
+}
+
+// fuseInt8 measures what int8 costs the fused score, if any member can run in it.
+func (t task) fuseInt8(ctx context.Context, p *plan.Fusion, model *fusion.Model, decoder calibration.Decoder, docs []event.Document, sets [][]candidate.Set) error {
+	inInt8, quantised, metric := slices.Clone(sets), false, "ETI"
+	for i, member := range p.Members {
+		if member.Task != settings.Classifier {
+			metric = p.Metric
+		}
+		own, err := readLines[candidate.Set](ctx, t.Results, member.Key, splitFile(candidatesDir, devInt8))
+		if err == nil {
+			inInt8[i], quantised = own, true
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if !quantised {
+		return nil
+	}
+	full, err := model.Fuse(docs, sets)
+	if err != nil {
+		return err
+	}
+	fused, err := model.Fuse(docs, inInt8)
+	if err != nil {
+		return err
+	}
+	return t.recordInt8(decoder, metric, split{docs, full}, fused)
 }
 
 // candidates gives a split's documents, and what each member proposes in each of them.

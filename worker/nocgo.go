@@ -5,21 +5,14 @@ package worker
 import (
 	"context"
 	"errors"
-	"iter"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
-	"eventsmith.dev/eventsmith/trainer/event"
 )
 
 var errNoLibtorch = errors.New("this command needs libtorch, and this eventsmith was built without it; use one from `make build` on Linux")
 
 // GPUs fails, as this build has no libtorch.
 func GPUs() (int, error) { return 0, errNoLibtorch }
-
-// Extract fails, as this build has no libtorch.
-func (Model) Extract(context.Context, iter.Seq2[event.Document, error], func([]event.Document) error) error {
-	return errNoLibtorch
-}
 
 func (task) train(context.Context, *plan.Training) error { return errNoLibtorch }
 

@@ -3,10 +3,14 @@ package worker
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"path"
 	"path/filepath"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/folder"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
 )
@@ -39,6 +43,9 @@ func (t task) report(ctx context.Context, p *plan.Reporting) error {
 		return err
 	}
 	built.Warnings = append(built.Warnings, found.Warnings...)
+	if err := t.analyse(ctx, p, built); err != nil {
+		return err
+	}
 	return writeJSON(filepath.Join(t.out, ReportFile), built)
 }
 
@@ -47,12 +54,18 @@ func (t task) scored(ctx context.Context, result plan.Result, gold map[string]*s
 	if result.Failure != "" {
 		return run, nil
 	}
-	for split, scores := range map[string]*score.Scores{dev: &run.Dev, test: &run.Test} {
+	scoreOn := func(split string) (score.Scores, score.Calibration, error) {
 		predicted, err := readLines[event.Document](ctx, t.Results, result.Key, splitFile(PredictionsDir, split))
-		if err != nil {
-			return run, err
-		}
-		*scores = gold[split].Score(predicted)
+		return gold[split].Score(predicted), gold[split].Calibration(predicted), err
+	}
+	if run.Dev, run.DevCalibration, err = scoreOn(dev); err != nil {
+		return run, err
+	}
+	if run.Test, run.TestCalibration, err = scoreOn(test); err != nil {
+		return run, err
+	}
+	if run.Int8, err = t.int8Cost(ctx, result.Key); err != nil {
+		return run, err
 	}
 	if result.Members != nil {
 		run.Fusion, err = Read[*report.Fusion](ctx, t.Results, result.Key, recordFile)
@@ -64,4 +77,16 @@ func (t task) scored(ctx context.Context, result plan.Result, gold map[string]*s
 	// The result may have been trained from the same encoder under another name.
 	run.Training.Encoder = cmp.Or(result.Encoder, run.Training.Encoder)
 	return run, nil
+}
+
+// int8Cost is nil for a model that cannot run in int8.
+func (t task) int8Cost(ctx context.Context, key string) (cost *report.Int8, err error) {
+	dir, err := t.Fetch(ctx, key, path.Join(ModelDir, report.Int8File))
+	if err != nil {
+		return nil, err
+	}
+	if err = folder.Read(filepath.Join(dir, ModelDir), report.Int8File, &cost); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return cost, err
 }

@@ -12,13 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"eventsmith.dev/eventsmith"
 	"eventsmith.dev/eventsmith/experiment/api/strict"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/prelabel"
 	"eventsmith.dev/eventsmith/trainer/report"
-	"eventsmith.dev/eventsmith/trainer/settings"
-	"eventsmith.dev/eventsmith/worker"
 )
 
 func prelabelCommand(opts *corpus.Options) *cobra.Command {
@@ -36,7 +35,7 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 		Example: "  eventsmith data prelabel --rules rules.yaml --config config.xml reports/ > tasks.json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			switch {
-			case rules == "" && p.model.Dir == "":
+			case rules == "" && p.model.location == "":
 				return errors.New("say what proposes the events: --rules FILE, --model DIR, or both")
 			case config == "":
 				return errors.New("name a file for the labelling config with --config, such as config.xml")
@@ -47,10 +46,9 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 				return errors.New("name the texts to read, or - for standard input")
 			case opts.SkipFaulty || opts.GroupBy != "":
 				return errors.New("--skip-faulty and --group-by apply to annotated corpora, not to texts; remove them")
-			case p.model.Threads < 0:
-				return errors.New("--threads must not be negative")
 			}
-			if err := p.load(rules); err != nil {
+			defer p.close()
+			if err := p.load(cmd, rules); err != nil {
 				return err
 			}
 			if err := os.WriteFile(config, []byte(corpus.LabelStudioConfig(p.schema)), 0o666); err != nil {
@@ -61,37 +59,40 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 	}
 	cmd.Flags().StringVar(&rules, "rules", "", "YAML file of keywords, patterns and gazetteers")
 	cmd.Flags().StringVar(&config, "config", "", "XML file to write the labelling config to")
-	cmd.Flags().StringVar(&p.model.Dir, "model", "", "model folder, single or fused")
-	cmd.Flags().StringVar(&p.model.Device, "device", settings.Auto, "the model's: auto, cpu or cuda")
-	cmd.Flags().StringVar(&p.model.Precision, "precision", settings.Auto, "the model's: auto, fp32 or bf16")
-	cmd.Flags().IntVar(&p.model.Threads, "threads", 0, "threads for the model (default all)")
+	p.model.add(cmd.Flags())
 	return cmd
 }
 
 // proposer has a model, rules or both.
 type proposer struct {
-	model  worker.Model
+	model  modelFlags
+	loaded *eventsmith.Model
 	rules  *prelabel.Labeller
 	schema event.Schema
 	// names are what annotators are told made the proposals.
 	names []string
 }
 
-func (p *proposer) load(rulesFile string) (err error) {
+func (p *proposer) load(cmd *cobra.Command, rulesFile string) (err error) {
 	if rulesFile != "" {
 		if p.rules, err = loadRules(rulesFile); err != nil {
 			return err
 		}
 		p.schema, p.names = p.rules.Schema(), []string{filepath.Base(rulesFile)}
 	}
-	if p.model.Dir != "" {
-		schema, err := p.model.Schema()
-		if err != nil {
+	if p.model.location != "" {
+		if p.loaded, err = p.model.load(cmd.Context(), cmd.ErrOrStderr()); err != nil {
 			return err
 		}
-		p.schema, p.names = p.schema.Union(schema), append(p.names, filepath.Base(p.model.Dir))
+		p.schema, p.names = p.schema.Union(p.loaded.Schema()), append(p.names, filepath.Base(p.loaded.Info().Location))
 	}
 	return nil
+}
+
+func (p *proposer) close() {
+	if p.loaded != nil {
+		_ = p.loaded.Close() // only memory is at stake
+	}
 }
 
 func loadRules(file string) (labeller *prelabel.Labeller, err error) {
@@ -128,15 +129,15 @@ func (p *proposer) write(ctx context.Context, texts iter.Seq2[event.Document, er
 
 // each passes on the texts in order, with the model's events if there is a model.
 func (p *proposer) each(ctx context.Context, texts iter.Seq2[event.Document, error], use func(event.Document) error) error {
-	if p.model.Dir != "" {
-		return p.model.Extract(ctx, texts, func(docs []event.Document) error {
+	if p.loaded != nil {
+		return p.loaded.Stream(ctx, texts, func(docs []event.Document) error {
 			for _, doc := range docs {
 				if err := use(doc); err != nil {
 					return err
 				}
 			}
 			return nil
-		})
+		}, eventsmith.MinConfidence(p.model.minConfidence))
 	}
 	for doc, err := range texts {
 		if err == nil {

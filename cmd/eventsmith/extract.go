@@ -1,47 +1,133 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
+	"eventsmith.dev/eventsmith"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
-	"eventsmith.dev/eventsmith/trainer/settings"
-	"eventsmith.dev/eventsmith/worker"
+	"eventsmith.dev/eventsmith/worker/view"
 )
 
+const extractFormats = "jsonl, csv (a row for each argument), csv-events, brat, text or html"
+
+// extraction is the command's flags.
+type extraction struct {
+	model            modelFlags
+	reading          corpus.Options
+	to, dir          string
+	keepGoing, quiet bool
+}
+
 func extractCommand() *cobra.Command {
-	var (
-		model worker.Model
-		opts  corpus.Options
-	)
+	var e extraction
 	cmd := &cobra.Command{
-		Use:   "extract --model DIR FILE...",
+		Use:   "extract --model MODEL FILE...",
 		Short: "Find the events in texts",
-		Long: `Extract writes each document with its events to standard output, as JSON Lines, in input order.
-A .txt file is one document; a JSON Lines file has one on each line; a folder, glob or archive
-gives those of its files; and - is standard input. They may lie on s3:// or https://.`,
-		Example: "  eventsmith extract --model out/first/models/ensemble report.txt more.jsonl",
-		RunE: func(cmd *cobra.Command, files []string) error {
-			if model.Dir == "" {
-				return errors.New("name a model folder with --model, such as DIR/models/odee from a run")
-			}
-			if len(files) == 0 {
-				return errors.New("name the files to read, or - for standard input")
-			}
-			if model.Threads < 0 {
-				return errors.New("--threads must not be negative")
-			}
-			return model.Extract(cmd.Context(), textsAt(cmd.Context(), files, opts), func(docs []event.Document) error {
-				return corpus.Write(cmd.OutOrStdout(), docs)
-			})
-		},
+		Long: `Extract writes each document with its events to standard output, in input order.
+A .txt file is one document; a JSON Lines file has one on each line, and a CSV file one in each row; a
+folder, glob or archive gives those of its files. They may lie on s3:// or https://. Ids and other fields
+are carried through. - is standard input, where each record, or each line that is typed, is answered at once.`,
+		Example: `  eventsmith extract --model out/first/models/ensemble report.txt more.jsonl
+  eventsmith extract --model out/first --text-field body --to csv news.csv > events.csv
+  eventsmith extract --model experiment:fewfc/odee --min-confidence 0.9 --to html reports/ > events.html
+  eventsmith extract --model out/first --to text -`,
+		RunE: func(cmd *cobra.Command, files []string) error { return e.run(cmd, files) },
 	}
-	addTextFlags(cmd.Flags(), &opts)
-	cmd.Flags().StringVar(&model.Dir, "model", "", "model folder, single or fused")
-	cmd.Flags().StringVar(&model.Device, "device", settings.Auto, "auto, cpu or cuda")
-	cmd.Flags().StringVar(&model.Precision, "precision", settings.Auto, "auto, fp32 or bf16")
-	cmd.Flags().IntVar(&model.Threads, "threads", 0, "threads to use (default all)")
+	flags := cmd.Flags()
+	e.model.add(flags)
+	addTextFlags(flags, &e.reading)
+	flags.Lookup("format").Usage = "csv, lines (a document on each), text (one document) or a corpus format (default: recognised)"
+	flags.Lookup("text-field").Usage = `the field or column that holds the text (default "text", or the format's own)`
+	flags.StringVar(&e.to, "to", "jsonl", extractFormats)
+	flags.StringVar(&e.dir, "dir", "", "a new or empty folder for --to brat")
+	flags.BoolVar(&e.keepGoing, "keep-going", false, "report a faulty record or file and go on; the exit code is still 1")
+	flags.BoolVarP(&e.quiet, "quiet", "q", false, "show no progress")
 	return cmd
+}
+
+func (e extraction) run(cmd *cobra.Command, files []string) error {
+	ctx, notes := cmd.Context(), cmd.ErrOrStderr()
+	if err := e.model.check(); err != nil {
+		return err
+	}
+	if len(files) == 0 {
+		return errors.New("name the files to read, or - for standard input")
+	}
+	out, err := e.writer(cmd.OutOrStdout())
+	if err != nil {
+		return err
+	}
+	model, err := e.model.load(ctx, notes)
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	if slices.Equal(files, []string{corpus.Stdin}) && isTerminal(os.Stdin) && e.reading.Format == "" {
+		e.reading.Format, e.quiet = corpus.Lines, true
+		fmt.Fprintln(notes, "Type a text on each line. Ctrl-D ends.")
+	}
+	// Results on the terminal show the progress by themselves.
+	meter := newMeter(notes, e.quiet || e.dir == "" && isTerminal(cmd.OutOrStdout()))
+	texts, faults := textsAt(ctx, files, e.reading), 0
+	if e.keepGoing {
+		texts = withoutFaults(texts, func(fault error) { faults++; meter.say(fault.Error()) })
+	}
+	err = model.Stream(ctx, texts, func(docs []event.Document) error {
+		for _, doc := range docs {
+			if err := out.Write(doc); err != nil {
+				return err
+			}
+		}
+		meter.add(docs)
+		return corpus.Flush(out)
+	}, eventsmith.MinConfidence(e.model.minConfidence))
+	meter.stop()
+	// After a fault too, so that what has been found is not lost.
+	if closeErr := out.Close(); err != nil || closeErr != nil {
+		return cmp.Or(err, closeErr)
+	}
+	if err = printTables(notes, notesUnder("Left out or changed in writing", out.Notes())...); err == nil && faults > 0 {
+		err = fmt.Errorf("faulty records or files were left out: %d", faults)
+	}
+	return err
+}
+
+func (e extraction) writer(out io.Writer) (corpus.Writer, error) {
+	format := cmp.Or(map[string]string{"jsonl": "native", "csv": "csv-arguments"}[e.to], e.to)
+	switch {
+	case format == "text" && e.dir == "":
+		return view.NewText(out, isTerminal(out) && os.Getenv("NO_COLOR") == ""), nil
+	case format == "html" && e.dir == "":
+		return view.NewPage(out), nil
+	case slices.Contains([]string{"native", "brat", "csv-arguments", "csv-events", "text", "html"}, format):
+		return newWriter(format, e.dir, out)
+	}
+	return nil, fmt.Errorf("cannot write %q; --to takes %s", e.to, extractFormats)
+}
+
+func withoutFaults(texts iter.Seq2[event.Document, error], report func(error)) iter.Seq2[event.Document, error] {
+	return func(yield func(event.Document, error) bool) {
+		for doc, err := range texts {
+			if err != nil {
+				report(err)
+			} else if !yield(doc, nil) {
+				return
+			}
+		}
+	}
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }

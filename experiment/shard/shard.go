@@ -43,7 +43,9 @@ type Plan struct {
 	InputDigest   string  `json:"inputDigest"`
 	Precision     string  `json:"precision,omitempty"`
 	MinConfidence float32 `json:"minConfidence,omitempty"`
-	Shards        []Shard `json:"shards"`
+	// Cuts is how many shards were aimed at. Few or huge documents give fewer.
+	Cuts   int     `json:"cuts"`
+	Shards []Shard `json:"shards"`
 }
 
 // Shard is a run of consecutive documents.

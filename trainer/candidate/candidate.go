@@ -30,7 +30,11 @@ type Trigger struct {
 	Type int        `json:"type"`
 	Span event.Span `json:"span"`
 	P    float32    `json:"p"`
+	// Needed lets it pass any threshold. The fusion sets it on the best trigger of a type that it has found.
+	Needed bool `json:"needed,omitempty"`
 }
+
+func (t Trigger) passes(threshold float32) bool { return t.Needed || t.P >= threshold }
 
 // Filler is a span in a role.
 type Filler struct {

@@ -52,13 +52,8 @@ func position(e event.Event) event.Span {
 
 // decode gives the events of a clean set with all that the scorer reads: no ids, texts or nesting.
 func (s Set) decode(schema event.Schema, t Thresholds) []event.Event {
-	var triggers []Trigger
-	for _, c := range s.Triggers {
-		if c.P >= t.Trigger {
-			triggers = append(triggers, c)
-		}
-	}
-	arguments := s.attach(schema, triggers, t.Argument)
+	triggers := s.passing(t.Trigger)
+	arguments := s.attach(schema, triggers, nil, t.Argument)
 
 	events := make([]event.Event, 0, len(triggers))
 	for _, trigger := range triggers {
@@ -70,26 +65,43 @@ func (s Set) decode(schema event.Schema, t Thresholds) []event.Event {
 		}
 	}
 	for index, typ := range schema.Types {
-		proposed := run(s.Types, func(c Type) int { return c.Type - index })
-		var p float32
-		for _, c := range proposed {
-			p = max(p, c.P)
-		}
+		p, proposed := s.typeP(index)
 		own := argumentsOf(arguments, index, event.Span{})
-		bare := len(proposed) > 0 && p >= t.Type && len(triggersOf(triggers, index)) == 0
-		if len(own) == 0 && !bare {
-			continue
+		bare := proposed && p >= t.Type && len(triggersOf(triggers, index)) == 0
+		if len(own) > 0 || bare {
+			events = append(events, newEvent(typ, own, highest(p, own)))
 		}
-		for _, a := range own {
-			p = max(p, a.P)
-		}
-		events = append(events, newEvent(typ, own, p))
 	}
 	return events
 }
 
+func (s Set) passing(threshold float32) (triggers []Trigger) {
+	for _, c := range s.Triggers {
+		if c.passes(threshold) {
+			triggers = append(triggers, c)
+		}
+	}
+	return triggers
+}
+
+// typeP is a type's highest probability in any window.
+func (s Set) typeP(typ int) (p float32, proposed bool) {
+	for _, c := range run(s.Types, func(c Type) int { return c.Type - typ }) {
+		p, proposed = max(p, c.P), true
+	}
+	return p, proposed
+}
+
+func highest(p float32, arguments []Argument) float32 {
+	for _, a := range arguments {
+		p = max(p, a.P)
+	}
+	return p
+}
+
 // attach gives the arguments that reach the threshold, sorted, with a tagger's given to their events.
-func (s Set) attach(schema event.Schema, triggers []Trigger, threshold float32) []Argument {
+// One that no event can take goes to the nearest of the spare triggers.
+func (s Set) attach(schema event.Schema, triggers, spare []Trigger, threshold float32) []Argument {
 	var arguments []Argument
 	moved := false
 	for _, a := range s.Arguments {
@@ -99,7 +111,9 @@ func (s Set) attach(schema event.Schema, triggers []Trigger, threshold float32) 
 		if !a.Core.Empty() {
 			trigger, found := a.Nearest(triggers)
 			if !found && !schema.Types[a.Type].Triggerless {
-				continue
+				if trigger, found = a.Nearest(spare); !found {
+					continue
+				}
 			}
 			a.Trigger, a.Core, moved = trigger.Span, event.Span{}, true
 		}

@@ -71,7 +71,7 @@ func (a *annotations) parseLine(d *draft, line string) {
 		return
 	}
 	if first, repeated := a.ids[id]; repeated {
-		d.fault("%s is already defined at %s; give each line its own id", id, first)
+		d.fault("%.40q is already defined at %s; give each line its own id", id, first)
 		return
 	}
 	a.ids[id] = d.at
@@ -92,7 +92,7 @@ var boundLine = regexp.MustCompile(`^\S+\s+\S+ +(\d+ +\d+(?: *; *\d+ +\d+)*)(?:\
 func (a *annotations) parseBound(d *draft, id, line string) {
 	match := boundLine.FindStringSubmatch(line)
 	if match == nil {
-		d.fault("%s is not a span; write %q", id, id+"\tType START END\ttext")
+		d.fault("%.40q is not a span; write %q", id, id+"\tType START END\ttext")
 		return
 	}
 	bound := textBound{at: d.at, id: id, text: strings.TrimSpace(match[2])}
@@ -115,7 +115,7 @@ func (a *annotations) parseEvent(d *draft, id string, fields []string) {
 		}
 	}
 	if len(fields) == 0 || len(references) < len(fields) {
-		d.fault("%s is not an event; write %q", id, id+"\tType:T1 Role:T2")
+		d.fault("%.40q is not an event; write %q", id, id+"\tType:T1 Role:T2")
 		return
 	}
 	a.events = append(a.events, eventLine{at: d.at, id: id, trigger: references[0], arguments: references[1:]})
@@ -123,7 +123,7 @@ func (a *annotations) parseEvent(d *draft, id string, fields []string) {
 
 func (a *annotations) parseAttribute(d *draft, id string, fields []string) {
 	if len(fields) < 2 {
-		d.fault("%s is not an attribute; write %q", id, id+"\tNegation E1")
+		d.fault("%.40q is not an attribute; write %q", id, id+"\tNegation E1")
 		return
 	}
 	attr := attributeLine{at: d.at, name: unescaped(fields[0]), target: fields[1], value: "true"}

@@ -3,6 +3,7 @@ package corpus
 import (
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func (s *scanner) readCEC(f file, content string) bool {
 			break
 		} else if err != nil {
 			if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-				err = errors.New(syntax.Msg)
+				err = fmt.Errorf("%.100q", syntax.Msg) // it may quote the text
 			}
 			r.fault("is not valid XML: %v; close every tag, and write & as &amp; and < as &lt;", err)
 			return true

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"iter"
 	"strings"
 
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -22,7 +21,8 @@ const skippedNote = "faulty documents left out"
 
 // Options say how to read a corpus. The zero value suits most.
 type Options struct {
-	// Format is one of Formats. By default each file's format is recognised from its content.
+	// Format is one of Formats or, for Texts, CSV, Lines or Plain. By default each file's format is
+	// recognised from its content.
 	Format string
 	// GroupBy sets each document's Group. It names a field of JSON records or, if it holds
 	// parentheses, is a regular expression on the id whose first group is the key.
@@ -126,29 +126,6 @@ func Scan(path string, opts Options, each func(event.Document) error) (Source, e
 			"or give a regular expression on the id such as ^(.+)-", path, opts.GroupBy)
 	}
 	return s.source, err
-}
-
-// Texts streams the documents to extract from, without events: the records of a JSON file, whose
-// labels it ignores, a plain text file as one document, or the same for each .txt and JSON file of a
-// folder. A faulty record yields an error, and the sequence goes on.
-func Texts(path string, opts Options) iter.Seq2[event.Document, error] {
-	return func(yield func(event.Document, error) bool) {
-		s, err := newScanner(path, opts)
-		if err != nil {
-			yield(event.Document{}, err)
-			return
-		}
-		// No notes come of this reading, so a fault is never passed over.
-		s.textsOnly, s.opts.SkipFaulty = true, false
-		found := false
-		s.yield = func(doc event.Document, err error) bool {
-			found = true
-			return yield(doc, err)
-		}
-		if many := s.readPath(path); many && !found {
-			yield(event.Document{}, fmt.Errorf("%s: holds no texts; expected .txt or JSON Lines files", cmp.Or(opts.Name, path)))
-		}
-	}
 }
 
 // nothingRead says why a corpus without faults gave no document.

@@ -5,11 +5,14 @@ import (
 	"encoding/csv"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"eventsmith.dev/eventsmith/trainer/event"
 )
@@ -23,6 +26,9 @@ var eventColumns = []string{"document", "event", "type", "trigger", "trigger_sta
 type table struct {
 	tally
 	out *csv.Writer
+	// extra names the columns for the documents' own fields, which the first document decides.
+	extra   []string
+	started bool
 }
 
 func newTable(w io.Writer) table {
@@ -32,11 +38,62 @@ func newTable(w io.Writer) table {
 	return table{out: csv.NewWriter(buffer)} // which takes over a bufio.Writer as its own
 }
 
-func (t *table) row(cells []string) error {
+// row writes cells, and after them those of extraCells.
+func (t *table) row(cells, extra []string) error {
 	for i, cell := range cells {
 		cells[i] = asText(cell)
 	}
-	return t.out.Write(cells)
+	return t.out.Write(append(cells, extra...))
+}
+
+func (t *table) header(names []string) error {
+	own := map[string]bool{}
+	for _, name := range names {
+		own[name] = true
+	}
+	for _, name := range t.extra {
+		if own[name] {
+			name = "input_" + name
+		}
+		names = append(names, name)
+	}
+	return t.row(names, nil)
+}
+
+// start takes the extra columns from the first document, and reports whether this is it.
+func (t *table) start(doc event.Document) bool {
+	if t.started {
+		return false
+	}
+	for _, f := range doc.Extra {
+		t.extra = append(t.extra, f.Name)
+	}
+	t.started = true
+	return true
+}
+
+var plainNumber = regexp.MustCompile(`^-\d+(\.\d+)?$`)
+
+// extraCells gives a document's own fields: a string as its text, null as nothing, and all else as JSON.
+func (t *table) extraCells(doc event.Document) []string {
+	cells := make([]string, len(t.extra))
+	for at, f := range doc.Extra {
+		if at >= len(t.extra) || t.extra[at] != f.Name {
+			at = slices.Index(t.extra, f.Name)
+		}
+		if at < 0 {
+			t.countIn(doc, "fields left out, since the first document lacks them")
+			continue
+		}
+		cell := f.JSON
+		if text, err := jsontext.AppendUnquote(nil, f.JSON); err == nil || f.JSON == "null" {
+			cell = string(text)
+		}
+		if cells[at] = cell; !plainNumber.MatchString(cell) {
+			cells[at] = asText(cell)
+		}
+	}
+	return cells
 }
 
 func (t *table) flush() error {
@@ -87,25 +144,34 @@ var argumentColumns = []string{"role", "argument", "argument_start", "argument_e
 
 // NewArgumentCSVWriter writes CSV with a row for each argument, and one for an event that has none.
 func NewArgumentCSVWriter(w io.Writer) Writer {
-	t := &argumentTable{newTable(w)}
-	_ = t.row(slices.Concat(eventColumns, argumentColumns)) // an error comes again on flushing
-	return t
+	return &argumentTable{newTable(w)}
 }
 
-func (t *argumentTable) Write(doc event.Document) (err error) {
+func (t *argumentTable) begin(doc event.Document) error {
+	if !t.start(doc) {
+		return nil
+	}
+	return t.header(slices.Concat(eventColumns, argumentColumns))
+}
+
+func (t *argumentTable) Write(doc event.Document) error {
+	err := t.begin(doc)
+	extra := t.extraCells(doc)
 	for i, cells := range t.eventCells(doc) {
 		arguments := doc.Events[i].Arguments
 		if len(arguments) == 0 {
-			err = cmp.Or(err, t.row(slices.Concat(cells, make([]string, len(argumentColumns)))))
+			err = cmp.Or(err, t.row(slices.Concat(cells, make([]string, len(argumentColumns))), extra))
 		}
 		for _, a := range arguments {
-			err = cmp.Or(err, t.row(slices.Concat(cells, []string{a.Role}, mentionCells(&a.Mention), []string{a.Event, confidenceCell(a.Confidence)})))
+			err = cmp.Or(err, t.row(slices.Concat(cells, []string{a.Role}, mentionCells(&a.Mention), []string{a.Event, confidenceCell(a.Confidence)}), extra))
 		}
 	}
 	return err
 }
 
-func (t *argumentTable) Close() error { return t.flush() }
+func (t *argumentTable) Flush() error { return t.flush() }
+
+func (t *argumentTable) Close() error { return cmp.Or(t.begin(event.Document{}), t.flush()) }
 
 // eventTable keeps its rows on disk until the last has shown which columns there are.
 type eventTable struct {
@@ -115,8 +181,8 @@ type eventTable struct {
 }
 
 type eventRow struct {
-	Cells  []string
-	ByRole map[string][]string
+	Cells, Extra []string
+	ByRole       map[string][]string
 }
 
 // NewEventCSVWriter writes CSV with a row for each event and a column for each role.
@@ -129,8 +195,10 @@ func NewEventCSVWriter(w io.Writer) (Writer, error) {
 }
 
 func (t *eventTable) Write(doc event.Document) error {
+	t.start(doc)
+	extra := t.extraCells(doc)
 	for i, cells := range t.eventCells(doc) {
-		row := eventRow{Cells: cells, ByRole: map[string][]string{}}
+		row := eventRow{Cells: cells, Extra: extra, ByRole: map[string][]string{}}
 		for _, a := range doc.Events[i].Arguments {
 			t.roles[a.Role], row.ByRole[a.Role] = true, append(row.ByRole[a.Role], a.Text)
 		}
@@ -150,14 +218,14 @@ func (t *eventTable) Close() error {
 		}
 		header = append(header, role)
 	}
-	if err := t.row(header); err != nil {
+	if err := t.header(header); err != nil {
 		return err
 	}
 	err := t.rows.each(func(row *eventRow) error {
 		for _, role := range roles {
 			row.Cells = append(row.Cells, strings.Join(row.ByRole[role], cellSeparator))
 		}
-		return t.row(row.Cells)
+		return t.row(row.Cells, row.Extra)
 	})
 	if err != nil {
 		return err

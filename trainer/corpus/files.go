@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"eventsmith.dev/eventsmith/trainer/event"
 )
 
 const (
@@ -180,7 +178,8 @@ func (s *scanner) readFile(f file) {
 			return
 		}
 	}
-	if f.inFolder && extension != textExtension && extension != xmlExtension && !slices.Contains(jsonExtensions, extension) {
+	known := extension == textExtension || extension == xmlExtension || slices.Contains(jsonExtensions, extension)
+	if f.inFolder && !known && (!s.textsOnly || !f.isTable()) {
 		s.note(s.placeOf(f.path), notOfAFormat)
 		return
 	}
@@ -202,6 +201,9 @@ func (s *scanner) readContent(f file) {
 		return
 	}
 	defer in.close()
+	if s.readLaidOut(f, in) {
+		return
+	}
 	isJSON := slices.Contains(jsonExtensions, f.extension()) || in.startsWithRecord()
 	isXML := !isJSON && (f.extension() == xmlExtension || in.startsWithXML())
 	switch {
@@ -222,9 +224,7 @@ func (s *scanner) readContent(f file) {
 	case f.inFolder && f.extension() == xmlExtension:
 		s.note(at, notOfAFormat)
 	case s.textsOnly:
-		if content != "" || f.path != Stdin {
-			(&draft{scanner: s, at: at, doc: event.Document{ID: unescaped(f.name), Text: content}}).finish(nil)
-		}
+		s.sendPlain(f, content)
 	case s.format != nil && s.format.standoff != nil:
 		s.fault(at, "is not in the %s format; name a .txt file with its %s file beside it, or their folder",
 			s.format.name, s.format.standoff.events)

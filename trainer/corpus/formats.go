@@ -72,7 +72,8 @@ func formatNamed(name string) (*format, error) {
 			return f, nil
 		}
 	}
-	return nil, fmt.Errorf("unknown format %q; use one of %s", name, strings.Join(Formats, ", "))
+	return nil, fmt.Errorf("unknown format %q; use one of %s or, for texts without labels, %s, %s or %s",
+		name, strings.Join(Formats, ", "), CSV, Lines, Plain)
 }
 
 // recognise gives the first of the formats allowed that matches, or nil.

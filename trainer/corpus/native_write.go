@@ -18,11 +18,15 @@ import (
 // Write writes docs in the native format, one a line.
 func Write(w io.Writer, docs []event.Document) error { return WriteAll(NewNativeWriter(w), docs) }
 
-// nativeWriter spells out the JSON that the tags of package event describe, as reflection would take
-// longer than all the reading.
 type nativeWriter struct {
 	tally
 	out  *bufio.Writer
+	line []byte
+}
+
+// nativeLine spells out the JSON that the tags of package event describe, as reflection would take
+// longer than all the reading.
+type nativeLine struct {
 	line []byte
 	// unfit is set by a confidence that JSON has no number for.
 	unfit bool
@@ -33,8 +37,19 @@ func NewNativeWriter(w io.Writer) Writer { return &nativeWriter{out: newBuffer(w
 
 func (w *nativeWriter) Close() error { return w.out.Flush() }
 
-func (w *nativeWriter) Write(doc event.Document) error {
-	w.line, w.unfit = w.line[:0], false
+func (w *nativeWriter) Flush() error { return w.out.Flush() }
+
+func (w *nativeWriter) Write(doc event.Document) (err error) {
+	if w.line, err = AppendDocument(w.line[:0], doc); err == nil {
+		w.line = append(w.line, '\n')
+		_, err = w.out.Write(w.line)
+	}
+	return err
+}
+
+// AppendDocument appends doc in the native format, without a line break.
+func AppendDocument(to []byte, doc event.Document) ([]byte, error) {
+	w := nativeLine{line: to}
 	w.text(`{"id":`, doc.ID)
 	w.text(`,"text":`, doc.Text)
 	w.put(`,"events":[`)
@@ -46,15 +61,19 @@ func (w *nativeWriter) Write(doc event.Document) error {
 	if doc.Group != "" {
 		w.text(`,"group":`, doc.Group)
 	}
-	w.put("}\n")
-	if w.unfit {
-		return fmt.Errorf("write document %q: a confidence is not a finite number", doc.ID)
+	for _, f := range doc.Extra {
+		w.text(",", f.Name)
+		w.put(":")
+		w.put(lineSeparators.Replace(f.JSON))
 	}
-	_, err := w.out.Write(w.line)
-	return err
+	w.put("}")
+	if w.unfit {
+		return to, fmt.Errorf("write document %q: a confidence is not a finite number", doc.ID)
+	}
+	return w.line, nil
 }
 
-func (w *nativeWriter) event(e *event.Event) {
+func (w *nativeLine) event(e *event.Event) {
 	w.put("{")
 	if e.ID != "" {
 		w.text(`"id":`, e.ID)
@@ -90,13 +109,13 @@ func (w *nativeWriter) event(e *event.Event) {
 	w.put("}")
 }
 
-func (w *nativeWriter) mention(before string, m event.Mention) {
+func (w *nativeLine) mention(before string, m event.Mention) {
 	w.line = strconv.AppendInt(append(w.line, before...), int64(m.Start), 10)
 	w.line = strconv.AppendInt(append(w.line, `,"end":`...), int64(m.End), 10)
 	w.text(`,"text":`, m.Text)
 }
 
-func (w *nativeWriter) confidence(value float32) {
+func (w *nativeLine) confidence(value float32) {
 	if number := float64(value); number != 0 {
 		w.unfit = w.unfit || math.IsNaN(number) || math.IsInf(number, 0)
 		w.line = strconv.AppendFloat(append(w.line, `,"confidence":`...), number, 'g', -1, 32)
@@ -106,7 +125,7 @@ func (w *nativeWriter) confidence(value float32) {
 // lineSeparators are legal in JSON, but some line readers break at them.
 var lineSeparators = strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`)
 
-func (w *nativeWriter) text(before, value string) {
+func (w *nativeLine) text(before, value string) {
 	w.put(before)
 	start := len(w.line)
 	// The only error is invalid UTF-8, which it replaces. An id may come from any file name.
@@ -116,10 +135,10 @@ func (w *nativeWriter) text(before, value string) {
 	}
 }
 
-func (w *nativeWriter) comma(position int) {
+func (w *nativeLine) comma(position int) {
 	if position > 0 {
 		w.put(",")
 	}
 }
 
-func (w *nativeWriter) put(json string) { w.line = append(w.line, json...) }
+func (w *nativeLine) put(json string) { w.line = append(w.line, json...) }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -129,10 +128,7 @@ func (s *scanner) readRecords(f file, in *input) {
 				"and textField or --text-field names another field for the text", cmp.Or(s.opts.TextField, "text"), quoteAll(r.fields()))
 		default:
 			// Numbering records, not lines, gives the same ids however the file is laid out.
-			d.doc.ID = "#" + strconv.Itoa(number)
-			if f.inFolder {
-				d.doc.ID = f.name + d.doc.ID
-			}
+			d.doc.ID = f.numbered(number)
 			s.using(found)
 			d.format = found
 			d.readRecord(r)
@@ -175,7 +171,9 @@ func (d *draft) readRecord(r record) {
 	}
 	idField := layout.ids[max(0, slices.IndexFunc(layout.ids, r.has))]
 	d.doc.ID = cmp.Or(d.scalar(r, idField), d.doc.ID)
-	if !s.textsOnly {
+	if s.textsOnly {
+		d.doc.Extra = extraFields(r, layout, textField, idField)
+	} else {
 		d.chars, d.arguments = charsIn(&s.spareStarts, d.doc.Text), s.spareArguments
 		d.doc.Group = d.scalar(r, groupField)
 		layout.read(d, r)

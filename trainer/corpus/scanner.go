@@ -15,7 +15,9 @@ import (
 type scanner struct {
 	// textsOnly ignores labels, and takes a plain text as a document.
 	textsOnly bool
-	opts      Options
+	// layout is CSV, Lines or Plain, if the user named one.
+	layout string
+	opts   Options
 	// format and encoding are nil unless the user named one.
 	format   *format
 	encoding encoding.Encoding

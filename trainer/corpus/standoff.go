@@ -45,9 +45,9 @@ func (a *annotations) resolve(d *draft) {
 	span := func(id string) event.Mention {
 		mention, ok := mentions[id]
 		if _, declared := a.ids[id]; !declared {
-			d.fault("refers to %s, which no line defines; add that line, or remove the reference", id)
+			d.fault("refers to %.40q, which no line defines; add that line, or remove the reference", id)
 		} else if !ok && id[0] != 'T' && !d.faulty { // a broken line has its own fault
-			d.fault("refers to %s, which marks no text; refer to a T line or, as an argument, an E line", id)
+			d.fault("refers to %.40q, which marks no text; refer to a T line or, as an argument, an E line", id)
 		}
 		used[id] = true
 		d.mark(mention.Text)
@@ -90,7 +90,7 @@ func (a *annotations) attachAttributes(d *draft, position map[string]int) {
 		} else if _, declared := a.ids[attr.target]; declared {
 			d.note("attributes left out: not of an event")
 		} else {
-			d.fault("refers to %s, which no line defines; add that line, or remove this one", attr.target)
+			d.fault("refers to %.40q, which no line defines; add that line, or remove this one", attr.target)
 		}
 	}
 }

@@ -103,16 +103,16 @@ func TestAllFaultsOfStandoffFilesComeInOneGo(t *testing.T) {
 	wantError(t, err,
 		`a.ann:1: span "T1" says "TNF" but offsets 1-4 hold "NF "`,
 		`a.ann:2: span "T2" has offsets 4-90`,
-		"a.ann:3: T3 is not a span",
-		"a.ann:4: T1 is already defined at a.ann:1",
-		"a.ann:5: refers to T9, which no line defines",
-		"a.ann:6: E2 is not an event",
-		"a.ann:7: refers to E7",
+		`a.ann:3: "T3" is not a span`,
+		`a.ann:4: "T1" is already defined at a.ann:1`,
+		`a.ann:5: refers to "T9", which no line defines`,
+		`a.ann:6: "E2" is not an event`,
+		`a.ann:7: refers to "E7"`,
 		`a.ann:8: starts with "Hello"`,
 		"b.ann: its text is missing; put b.txt beside it",
 		"c.txt:2: is not UTF-8 text",
 		"d.txt:1: is not UTF-8 text",
-		"e.ann:3: refers to E1, which marks no text",
+		`e.ann:3: refers to "E1", which marks no text`,
 	)
 }
 

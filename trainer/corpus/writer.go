@@ -16,6 +16,14 @@ type Writer interface {
 	Notes() []Note
 }
 
+// Flush passes on what a Writer has buffered, if its format can be read before its end.
+func Flush(w Writer) error {
+	if streaming, ok := w.(interface{ Flush() error }); ok {
+		return streaming.Flush()
+	}
+	return nil
+}
+
 // WriteAll writes docs and closes w.
 func WriteAll(w Writer, docs []event.Document) error {
 	for _, doc := range docs {

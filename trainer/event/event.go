@@ -69,4 +69,9 @@ type Document struct {
 	Events []Event `json:"events"`
 	// Group keeps documents together when a split is cut: a patient, an article.
 	Group string `json:"group,omitempty"`
+	// Extra holds the other fields of a text to extract from, which the output repeats.
+	Extra []Field `json:"-"`
 }
+
+// Field is a named value of the user's own, as JSON.
+type Field struct{ Name, JSON string }

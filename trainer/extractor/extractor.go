@@ -4,116 +4,124 @@ package extractor
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"path/filepath"
-	"reflect"
+	"sync"
 
+	"eventsmith.dev/eventsmith/trainer/calibration"
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
-	"eventsmith.dev/eventsmith/trainer/folder"
 	"eventsmith.dev/eventsmith/trainer/fusion"
 	"eventsmith.dev/eventsmith/trainer/network"
-	"eventsmith.dev/eventsmith/trainer/tensor"
 )
 
-// Options say where a model runs. The zero value picks by the hardware.
-type Options struct {
-	// Device and Precision are named as in package settings.
-	Device, Precision string
-	// Threads is how many cores to use, for every model in the process; 0 means all.
-	Threads int
-}
+var errClosed = errors.New("the model is closed")
 
-// Extractor is a loaded model.
+// Extractor is a loaded model. It is safe for concurrent use, and calls that overlap share batches.
 type Extractor struct {
-	networks []*network.Network
-	fusion   *fusion.Model // nil for a single model
-}
+	networks   []*network.Network
+	fusion     *fusion.Model // nil for a single model
+	decoder    calibration.Decoder
+	calibrated bool
+	scheduler  *scheduler
 
-// A fused folder has this kind, and its members' folders in one of this name.
-const (
-	fusedKind     = "fusion"
-	membersFolder = "members"
-)
-
-type header struct {
-	Kind string `json:"kind"`
-}
-
-// Open loads a model folder. Close it.
-func Open(dir string, o Options) (*Extractor, error) {
-	var h header
-	if err := folder.Read(dir, folder.Model, &h); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a model folder: it has no %s; a run leaves its models in OUT/models/NAME", dir, folder.Model)
-	} else if err != nil {
-		return nil, err
-	}
-	backend, err := tensor.Choose(o.Device, o.Precision)
-	if err != nil {
-		return nil, err
-	}
-	if err = tensor.SetThreads(o.Threads); err != nil {
-		return nil, err
-	}
-	e, dirs := &Extractor{}, []string{dir}
-	if h.Kind == fusedKind {
-		if e.fusion, err = fusion.Load(dir); err != nil {
-			return nil, err
-		}
-		dirs = nil
-		for _, member := range e.fusion.Members {
-			dirs = append(dirs, filepath.Join(dir, membersFolder, member.Name))
-		}
-	}
-	for _, dir := range dirs {
-		n, err := network.Load(dir, backend)
-		if err != nil {
-			return nil, errors.Join(err, e.Close())
-		}
-		e.networks = append(e.networks, n)
-		if e.fusion != nil && !reflect.DeepEqual(n.Schema, e.fusion.Schema) {
-			return nil, errors.Join(fmt.Errorf("%s has other event types or roles than the fusion that holds it", dir), e.Close())
-		}
-	}
-	return e, nil
+	mu     sync.Mutex
+	closed bool
+	calls  sync.WaitGroup
 }
 
 // Schema lists what the model can find.
-func (e *Extractor) Schema() event.Schema { return e.networks[0].Schema }
+func (e *Extractor) Schema() event.Schema { return e.decoder.Schema }
 
-// Candidates gives what a single model considers possible in each document.
+// Decoder gives the rules by which the model's candidates become events.
+func (e *Extractor) Decoder() calibration.Decoder { return e.decoder }
+
+// Calibrated reports whether the folder held curves for the confidences.
+func (e *Extractor) Calibrated() bool { return e.calibrated }
+
+// Backend gives the device and the precision in use, as package settings names them.
+func (e *Extractor) Backend() (device, precision string) { return e.networks[0].Backend.Names() }
+
+// Batches counts those that its networks have run.
+func (e *Extractor) Batches() int64 { return e.scheduler.batches.Load() }
+
+// Candidates gives what the model considers possible in each document.
 func (e *Extractor) Candidates(ctx context.Context, docs []event.Document) ([]candidate.Set, error) {
-	if e.fusion != nil {
-		return nil, errors.New("a fused model has no candidates of its own")
-	}
-	return e.networks[0].Candidates(ctx, docs)
+	return e.candidates(ctx, docs, e.scheduler.run)
 }
 
-// Extract gives the documents' ids and texts with the events found in them.
-func (e *Extractor) Extract(ctx context.Context, docs []event.Document) ([]event.Document, error) {
-	if e.Schema().BySentence {
-		return bySentence(docs, func(sentences []event.Document) ([]event.Document, error) { return e.extract(ctx, sentences) })
-	}
-	return e.extract(ctx, docs)
+// Extract gives the documents with the events found in them. A minConfidence above 0 replaces the
+// model's own thresholds.
+func (e *Extractor) Extract(ctx context.Context, docs []event.Document, minConfidence float32) ([]event.Document, error) {
+	return e.extract(ctx, docs, minConfidence, e.scheduler.run)
 }
 
-func (e *Extractor) extract(ctx context.Context, docs []event.Document) ([]event.Document, error) {
-	sets := make([][]candidate.Set, len(e.networks))
-	for i, n := range e.networks {
-		var err error
-		if sets[i], err = n.Candidates(ctx, docs); err != nil {
+// runner takes a reading for each network to its end.
+type runner func(context.Context, []*network.Reading) error
+
+func (e *Extractor) extract(ctx context.Context, docs []event.Document, minConfidence float32, run runner) ([]event.Document, error) {
+	whole := func(docs []event.Document) ([]event.Document, error) {
+		sets, err := e.candidates(ctx, docs, run)
+		if err != nil {
 			return nil, err
 		}
+		return e.decoder.Documents(docs, sets, minConfidence), nil
 	}
-	if e.fusion != nil {
-		return e.fusion.Fuse(docs, sets)
+	if e.Schema().BySentence {
+		return bySentence(docs, whole)
 	}
-	return candidate.Documents(docs, sets[0], e.Schema(), e.networks[0].Thresholds), nil
+	return whole(docs)
 }
 
-// Close releases the model.
+// candidates tokenises and fuses on the caller's goroutine, and so beside other calls' batches.
+func (e *Extractor) candidates(ctx context.Context, docs []event.Document, run runner) ([]candidate.Set, error) {
+	if err := e.enter(); err != nil {
+		return nil, err
+	}
+	defer e.calls.Done()
+	readings := make([]*network.Reading, len(e.networks))
+	for i, n := range e.networks {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		readings[i] = n.Read(docs)
+	}
+	if err := run(ctx, readings); err != nil {
+		return nil, err
+	}
+	sets := make([][]candidate.Set, len(readings))
+	for i, r := range readings {
+		sets[i] = r.Sets()
+	}
+	if e.fusion == nil {
+		return sets[0], nil
+	}
+	return e.fusion.Fuse(docs, sets)
+}
+
+func (e *Extractor) enter() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return errClosed
+	}
+	e.calls.Add(1)
+	return nil
+}
+
+// Close waits for the calls in progress, and releases the model. Closing again does nothing.
 func (e *Extractor) Close() error {
+	e.mu.Lock()
+	again := e.closed
+	e.closed = true
+	e.mu.Unlock()
+	if again {
+		return nil
+	}
+	e.calls.Wait()
+	e.scheduler.stop()
+	return e.release()
+}
+
+func (e *Extractor) release() error {
 	var errs []error
 	for _, n := range e.networks {
 		errs = append(errs, n.Close())
@@ -122,12 +130,4 @@ func (e *Extractor) Close() error {
 		e.fusion.Close()
 	}
 	return errors.Join(errs...)
-}
-
-// SaveFused writes all of a fused model's folder but members/NAME, which are copies of the members' folders.
-func SaveFused(dir string, m *fusion.Model) error {
-	if err := m.Save(dir); err != nil {
-		return err
-	}
-	return folder.Write(dir, folder.Model, header{fusedKind})
 }

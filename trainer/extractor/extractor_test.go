@@ -70,7 +70,7 @@ func TestADamagedFolderIsAnErrorThatNamesTheCause(t *testing.T) {
 	model, err := extractor.Open(whole, extractor.Options{})
 	must(t, err)
 	must(t, model.Close())
-	if _, err := model.Extract(t.Context(), docs); err == nil {
+	if _, err := model.Extract(t.Context(), docs, 0); err == nil {
 		t.Error("a closed model extracts")
 	}
 	must(t, tensor.Do(func() {

@@ -1,6 +1,7 @@
 package extractor
 
 import (
+	"slices"
 	"strconv"
 
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -13,10 +14,10 @@ func bySentence(docs []event.Document, extract func([]event.Document) ([]event.D
 	var (
 		sentences []event.Document
 		places    []place
-		joined    = make([]event.Document, len(docs))
+		joined    = slices.Clone(docs)
 	)
 	for i, doc := range docs {
-		joined[i] = event.Document{ID: doc.ID, Text: doc.Text, Events: []event.Event{}}
+		joined[i].Events = []event.Event{}
 		text := []rune(doc.Text)
 		for _, s := range window.Sentences(doc.Text) {
 			sentences = append(sentences, event.Document{ID: doc.ID, Text: string(text[s.Start:s.End])})

@@ -19,7 +19,7 @@ const (
 // argumentTable has a row for each filler under each trigger that it may belong to, and under the
 // event without a trigger where the type has those. Distances for that event count from the text's start.
 func (d *document) argumentTable() *table {
-	kept := d.keptTriggers(leastTrigger, 0)
+	kept := d.keptTriggers(leastTrigger)
 	// ownerP is the fused probability of each event that may take arguments.
 	ownerP := map[key]float32{}
 	for _, c := range kept {
@@ -71,7 +71,7 @@ func (d *document) argumentTable() *table {
 // probability under this very trigger, which for a tagger means the nearest one that passes. A hint
 // is its probability for the filler whichever the trigger.
 func (d *document) argumentRows(kept []candidate.Trigger, owners map[key]float32) []row {
-	passing := d.keptTriggers(d.levels[triggers].Threshold, 0)
+	passing := d.keptTriggers(d.levels[triggers].Threshold)
 	b := d.newBallot()
 	attached := make([]map[key]float32, len(d.Members))
 	for i := range d.extractors() {

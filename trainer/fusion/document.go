@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
-	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/settings"
 )
 
@@ -55,8 +54,8 @@ func (d *document) holds(typ int) bool {
 }
 
 // keptTriggers gives the triggers of the types found that reach the threshold. A type that cannot do
-// without a trigger also keeps its best one, with a probability of at least lift.
-func (d *document) keptTriggers(threshold, lift float32) []candidate.Trigger {
+// without a trigger also keeps its best one.
+func (d *document) keptTriggers(threshold float32) []candidate.Trigger {
 	rows := d.rows[triggers]
 	best := map[int]int{}
 	for i, r := range rows {
@@ -69,7 +68,7 @@ func (d *document) keptTriggers(threshold, lift float32) []candidate.Trigger {
 		switch {
 		case !d.holds(r.typ):
 		case best[r.typ] == i && !d.Schema.Types[r.typ].Triggerless:
-			kept = append(kept, candidate.Trigger{Type: r.typ, Span: r.trigger, P: max(r.fused, lift)})
+			kept = append(kept, candidate.Trigger{Type: r.typ, Span: r.trigger, P: r.fused, Needed: true})
 		case r.fused >= threshold:
 			kept = append(kept, candidate.Trigger{Type: r.typ, Span: r.trigger, P: r.fused})
 		}
@@ -77,8 +76,9 @@ func (d *document) keptTriggers(threshold, lift float32) []candidate.Trigger {
 	return kept
 }
 
-// fusedSet gives the levels decided so far as candidates, around the given triggers.
-func (d *document) fusedSet(kept []candidate.Trigger) candidate.Set {
+// fusedSet gives the levels decided so far as candidates.
+func (d *document) fusedSet() candidate.Set {
+	kept := d.keptTriggers(leastTrigger)
 	set := candidate.Set{Triggers: kept}
 	for typ, p := range d.typeP {
 		if d.holds(typ) {
@@ -97,11 +97,4 @@ func (d *document) fusedSet(kept []candidate.Trigger) candidate.Set {
 		}
 	}
 	return set
-}
-
-func (d *document) events(text string) []event.Event {
-	t := d.summary.Thresholds
-	set := d.fusedSet(d.keptTriggers(t.Trigger, 0))
-	t.Trigger = 0 // applied already, and a type's best trigger may lie below it
-	return set.Events(text, d.Schema, t)
 }

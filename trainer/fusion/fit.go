@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
+	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
@@ -19,7 +20,7 @@ const fewestExamples = 20
 // for dev[j]. The thresholds for triggers and arguments maximise metric. crossFitted is dev as
 // predicted by trees that had not seen it, so its scores can be reported; the model's trees have seen it all.
 func Fit(members []Member, schema event.Schema, dev []event.Document, sets [][]candidate.Set, metric string,
-) (m *Model, crossFitted []event.Document, err error) {
+) (m *Model, crossFitted []candidate.Set, err error) {
 	m = &Model{Members: members, Schema: schema}
 	if err := m.check(dev, sets); err != nil {
 		return nil, nil, err
@@ -31,7 +32,7 @@ func Fit(members []Member, schema event.Schema, dev []event.Document, sets [][]c
 		return nil, nil, err
 	}
 
-	f := fitting{Model: m, dev: dev, folds: folds(dev)}
+	f := fitting{Model: m, dev: dev, folds: corpus.Folds(dev)}
 	for i, doc := range dev {
 		f.docs = append(f.docs, m.newDocument(doc.Text, sets, i))
 		f.truths = append(f.truths, newTruth(doc.Events, schema))
@@ -49,9 +50,9 @@ func Fit(members []Member, schema event.Schema, dev []event.Document, sets [][]c
 	m.summary.Thresholds, _ = f.tune(arguments, metric)
 	m.summary.Thresholds.Type = m.levels[types].Threshold
 
-	crossFitted = make([]event.Document, len(dev))
-	for i, doc := range dev {
-		crossFitted[i] = event.Document{ID: doc.ID, Text: doc.Text, Events: f.docs[i].events(doc.Text)}
+	crossFitted = make([]candidate.Set, len(dev))
+	for i, d := range f.docs {
+		crossFitted[i] = d.fusedSet()
 	}
 	return m, crossFitted, nil
 }
@@ -148,8 +149,7 @@ func (f *fitting) judge(at int, p []float32) (threshold float32, f1 float64) {
 func (f *fitting) tune(at int, metric string) (candidate.Thresholds, score.Scores) {
 	sets := make([]candidate.Set, len(f.docs))
 	for i, d := range f.docs {
-		// Lifted to 1, a type's best trigger passes every threshold, as it will in the end.
-		sets[i] = d.fusedSet(d.keptTriggers(leastTrigger, 1))
+		sets[i] = d.fusedSet()
 		if at > types {
 			sets[i].Types = nil // settled
 		}

@@ -48,13 +48,13 @@ var stages = [depth]struct {
 	{"arguments", "AC+", (*document).argumentTable},
 }
 
-// Fuse gives the ids and texts of docs with the fused events. sets[i][j] holds the candidates of
-// Members[i] for docs[j]. No document's events depend on the others.
-func (m *Model) Fuse(docs []event.Document, sets [][]candidate.Set) ([]event.Document, error) {
+// Fuse gives each document's fused candidates, for the thresholds of Summary. sets[i][j] holds the
+// candidates of Members[i] for docs[j]. No document's result depends on the others.
+func (m *Model) Fuse(docs []event.Document, sets [][]candidate.Set) ([]candidate.Set, error) {
 	if err := m.check(docs, sets); err != nil {
 		return nil, err
 	}
-	fused := make([]event.Document, len(docs))
+	fused := make([]candidate.Set, len(docs))
 	for i, doc := range docs {
 		d := m.newDocument(doc.Text, sets, i)
 		for at, stage := range stages {
@@ -65,7 +65,7 @@ func (m *Model) Fuse(docs []event.Document, sets [][]candidate.Set) ([]event.Doc
 			}
 			d.settle(at, t.rows, p)
 		}
-		fused[i] = event.Document{ID: doc.ID, Text: doc.Text, Events: d.events(doc.Text)}
+		fused[i] = d.fusedSet()
 	}
 	return fused, nil
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
+	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/gbdt"
 	"eventsmith.dev/eventsmith/trainer/report"
@@ -26,7 +27,7 @@ func (c trial) fit(t *testing.T) (*Model, []event.Document) {
 		t.Fatal(err)
 	}
 	t.Cleanup(m.Close)
-	return m, crossFitted
+	return m, candidate.Documents(c.docs, crossFitted, c.schema, m.Summary().Thresholds)
 }
 
 func (c trial) fuse(t *testing.T, m *Model) []event.Document {
@@ -35,7 +36,7 @@ func (c trial) fuse(t *testing.T, m *Model) []event.Document {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return fused
+	return candidate.Documents(c.docs, fused, c.schema, m.Summary().Thresholds)
 }
 
 func (c trial) wantNoWorseThanAnyMember(t *testing.T, fused []event.Document, metrics ...string) {
@@ -169,14 +170,14 @@ func TestFoldsAreEvenAndKeepTextsAndGroupsTogether(t *testing.T) {
 		docs = append(docs, event.Document{Text: fmt.Sprint(i)}, event.Document{Text: fmt.Sprint(i), Group: group},
 			event.Document{Text: fmt.Sprint("other", i), Group: group})
 	}
-	var sizes [foldCount]int
-	for trio := range slices.Chunk(folds(docs), 3) {
+	var sizes [corpus.FoldCount]int
+	for trio := range slices.Chunk(corpus.Folds(docs), 3) {
 		if distinct(trio) != 1 {
 			t.Fatalf("documents that belong together are in folds %v", trio)
 		}
 		sizes[trio[0]]++
 	}
-	if sizes != [foldCount]int{10, 10, 10, 10, 10} {
+	if sizes != [corpus.FoldCount]int{10, 10, 10, 10, 10} {
 		t.Errorf("fold sizes %v", sizes)
 	}
 }
@@ -273,7 +274,7 @@ func TestADocumentFusesTheSameAloneRefittedAndReloaded(t *testing.T) {
 		t.Fatalf("summary %+v, want %+v, with trees", loaded.Summary(), m.Summary())
 	}
 	for i := range dev.docs {
-		one := trial{docs: dev.docs[i : i+1]}
+		one := trial{schema: dev.schema, docs: dev.docs[i : i+1]}
 		for _, sets := range dev.sets {
 			one.sets = append(one.sets, sets[i:i+1])
 		}

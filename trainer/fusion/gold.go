@@ -2,33 +2,10 @@ package fusion
 
 import (
 	"slices"
-	"strconv"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
-	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
 )
-
-const foldCount = 5
-
-// folds gives each document's fold. Like any cut, it keeps identical texts and groups together.
-func folds(docs []event.Document) []int {
-	rest := slices.Clone(docs)
-	index := make(map[string]int, len(docs))
-	for i := range rest {
-		rest[i].ID = strconv.Itoa(i)
-		index[rest[i].ID] = i
-	}
-	fold := make([]int, len(docs))
-	for left := foldCount; left > 1; left-- {
-		var cut []event.Document
-		rest, cut = corpus.Cut(rest, 1/float64(left))
-		for _, doc := range cut {
-			fold[index[doc.ID]] = left - 1
-		}
-	}
-	return fold
-}
 
 // truth is a document's gold events as the keys of all three levels.
 type truth struct {

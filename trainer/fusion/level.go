@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/gbdt"
 )
 
@@ -114,7 +115,7 @@ func (s sample) crossFit() (p []float32, trees int, err error) {
 	for i := range byCount {
 		byCount[i] = make([]float32, len(s.labels))
 	}
-	for fold := range foldCount {
+	for fold := range corpus.FoldCount {
 		if err := s.predictFold(fold, byCount); err != nil {
 			return nil, 0, err
 		}

@@ -2,6 +2,7 @@ package network
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
@@ -16,46 +17,107 @@ var batchTokens = map[tensor.Device]int{tensor.CPU: 2048, tensor.GPU: 16384}
 
 // Candidates gives what the network considers possible in each document. It reads only their texts.
 func (n *Network) Candidates(ctx context.Context, docs []event.Document) ([]candidate.Set, error) {
-	var (
-		windows []window.Window
-		owners  []int
-	)
-	for i, doc := range docs {
-		for _, w := range n.Cutter.Cut(event.Document{Text: doc.Text}) {
-			windows, owners = append(windows, w), append(owners, i)
-		}
-	}
-	// Windows of like length go together, since the heads pad them.
-	order := make([]int, len(windows))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return len(windows[b].IDs) - len(windows[a].IDs) })
-
-	found := make([]candidate.Set, len(windows))
-	for len(order) > 0 {
+	r := n.Read(docs)
+	for !r.Done() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		longest := layers.RoundUp(len(windows[order[0]].IDs)+n.Model.Overhead(), 16)
-		batch := make([]window.Window, min(len(order), max(1, batchTokens[n.Backend.Device]/longest)))
-		for i := range batch {
-			batch[i] = windows[order[i]]
-		}
-		err := tensor.Do(func() {
-			for i, set := range n.Model.Predict(layers.NewPrediction(n.Backend), batch) {
-				found[order[i]] = set
-			}
-		})
-		if err != nil {
+		if err := n.Advance(r); err != nil {
 			return nil, err
 		}
-		order = order[len(batch):]
 	}
+	return r.Sets(), nil
+}
 
-	sets := make([]candidate.Set, len(docs))
-	for i, set := range found {
-		sets[owners[i]].Add(set)
+// Reading is some documents on their way through a network, a batch at a time.
+type Reading struct {
+	// Batches is about how many they fill.
+	Batches float64
+
+	documents int
+	pieces    []piece
+	// left holds the pieces to come, longest first: windows of like length go together, since the
+	// heads pad them.
+	left []*piece
+}
+
+type piece struct {
+	window.Window
+	document int
+	found    candidate.Set
+}
+
+// Read cuts documents into windows. It is safe for concurrent use, and does no tensor work.
+func (n *Network) Read(docs []event.Document) *Reading {
+	r := &Reading{documents: len(docs)}
+	for i, doc := range docs {
+		for _, w := range n.Cutter.Cut(event.Document{Text: doc.Text}) {
+			r.pieces = append(r.pieces, piece{Window: w, document: i})
+		}
 	}
-	return sets, nil
+	for i := range r.pieces {
+		r.left = append(r.left, &r.pieces[i])
+		r.Batches += float64(n.width(&r.pieces[i])) / float64(batchTokens[n.Backend.Device])
+	}
+	slices.SortStableFunc(r.left, func(a, b *piece) int { return len(b.IDs) - len(a.IDs) })
+	return r
+}
+
+// width is the length that a batch is padded to if this is its longest piece.
+func (n *Network) width(p *piece) int { return layers.RoundUp(len(p.IDs)+n.Model.Overhead(), 16) }
+
+// Done reports whether every window has been through the network.
+func (r *Reading) Done() bool { return len(r.left) == 0 }
+
+// Sets gives each document's candidates, once the reading is done.
+func (r *Reading) Sets() []candidate.Set {
+	sets := make([]candidate.Set, r.documents)
+	for _, p := range r.pieces {
+		sets[p.document].Add(p.found)
+	}
+	return sets
+}
+
+// Advance runs one batch, of the longest windows that the readings have left. One must have some.
+func (n *Network) Advance(readings ...*Reading) error {
+	var (
+		pieces []*piece
+		batch  []window.Window
+	)
+	for r := longest(readings); r != nil && (pieces == nil || n.fits(pieces)); r = longest(readings) {
+		pieces, batch, r.left = append(pieces, r.left[0]), append(batch, r.left[0].Window), r.left[1:]
+	}
+	return n.predict(pieces, batch)
+}
+
+// predict halves a batch that does not fit in memory.
+func (n *Network) predict(pieces []*piece, batch []window.Window) error {
+	err := tensor.Do(func() {
+		for i, set := range n.Model.Predict(layers.NewPrediction(n.Backend), batch) {
+			pieces[i].found = set
+		}
+	})
+	half := len(batch) / 2
+	if half == 0 || !errors.Is(err, tensor.ErrOutOfMemory) {
+		return err
+	}
+	if err := n.predict(pieces[:half], batch[:half]); err != nil {
+		return err
+	}
+	return n.predict(pieces[half:], batch[half:])
+}
+
+// fits reports whether a batch has room for one more piece.
+func (n *Network) fits(batch []*piece) bool {
+	return (len(batch)+1)*n.width(batch[0]) <= batchTokens[n.Backend.Device]
+}
+
+// longest gives the reading whose next window is longest, or nil if all are done.
+func longest(readings []*Reading) (best *Reading) {
+	for _, r := range readings {
+		if !r.Done() && (best == nil || len(r.left[0].IDs) > len(best.left[0].IDs)) {
+			best = r
+		}
+	}
+	return best
 }

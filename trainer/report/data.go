@@ -95,8 +95,8 @@ type Ceiling struct {
 // F1s gives a cell for each of score.Metrics.
 func (c Ceiling) F1s() []string { return Model{}.f1s(c.Scores, score.Metrics) }
 
-// goldNotes say how the gold behind the scores differs from the annotations as they were given.
-func (r *Report) goldNotes() []string {
+// GoldNotes say how the gold behind the scores differs from the annotations as they were given.
+func (r *Report) GoldNotes() []string {
 	var notes, outside, dropped []string
 	for _, split := range r.Data[min(1, len(r.Data)):] {
 		if lost := split.OutsideSentence; split.Sentences && lost.Count > 0 {

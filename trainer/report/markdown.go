@@ -15,12 +15,14 @@ import (
 func (r *Report) Markdown() string {
 	var p page
 	p.heading(1, "Experiment "+r.Experiment)
-	p.paragraph(r.verdict())
-	if warnings := r.warnings(); len(warnings) > 0 {
+	p.paragraph(r.Verdict())
+	if warnings := r.AllWarnings(); len(warnings) > 0 {
 		p.heading(2, "Warnings")
 		p.list(warnings)
 	}
 	r.writeScores(&p)
+	r.writeCalibration(&p)
+	r.writeInt8(&p)
 	r.writeSeeds(&p)
 	r.writeTraining(&p)
 	r.writeFusion(&p)
@@ -50,7 +52,7 @@ func (r *Report) rows(cells func(Model, Run) []string) [][]string {
 
 func (r *Report) writeScores(p *page) {
 	p.heading(2, "Scores")
-	for _, note := range r.goldNotes() {
+	for _, note := range r.GoldNotes() {
 		p.callout(note)
 	}
 	notes := `Percentages, for each model's seed that is best on dev; test chooses nothing. A dash marks a score that does ` +
@@ -106,7 +108,7 @@ func (r *Report) writeSeeds(p *page) {
 		for _, run := range m.Runs {
 			row := []string{m.label(), strconv.FormatInt(run.Seed, 10), "failed"}
 			if run.Failure == "" {
-				row = append(row[:2], metricName(m.Metric, run.Dev), m.overall(run.Dev), m.overall(run.Test))
+				row = append(row[:2], MetricName(m.Metric, run.Dev), m.overall(run.Dev), m.overall(run.Test))
 			}
 			if m.BestSeed != nil && run.Seed == *m.BestSeed {
 				row[1] += " (best)"
@@ -119,7 +121,7 @@ func (r *Report) writeSeeds(p *page) {
 }
 
 func (m Model) overall(s score.Scores) string {
-	return m.cell(s, typeMetric, func(score.Counts) string { return percent(m.score(s)) })
+	return m.cell(s, typeMetric, func(score.Counts) string { return percent(m.Score(s)) })
 }
 
 func (r *Report) writeTraining(p *page) {

@@ -53,6 +53,11 @@ type Run struct {
 	Fusion   *Fusion      `json:"fusion,omitempty"`
 	Dev      score.Scores `json:"dev,omitzero"`
 	Test     score.Scores `json:"test,omitzero"`
+	// DevCalibration is of confidences from curves that were fitted without the document.
+	DevCalibration  score.Calibration `json:"devCalibration,omitzero"`
+	TestCalibration score.Calibration `json:"testCalibration,omitzero"`
+	// Int8 is set where the run measured what int8 costs.
+	Int8 *Int8 `json:"int8,omitempty"`
 	// DevCrossFitted says that each dev document was predicted by a fusion fitted without it. Build sets
 	// it where there is a Fusion.
 	DevCrossFitted bool   `json:"devCrossFitted,omitempty"`
@@ -100,8 +105,8 @@ func Build(experiment, metric string, data []Split, outcomes []Outcome) (*Report
 func (r *Report) bestOn(metric string) string {
 	name, top := "", 0.0
 	for _, m := range r.Models {
-		if run, ok := m.Best(); ok && m.Metric == metric && m.score(run.Dev) > top {
-			name, top = m.Name, m.score(run.Dev)
+		if run, ok := m.Best(); ok && m.Metric == metric && m.Score(run.Dev) > top {
+			name, top = m.Name, m.Score(run.Dev)
 		}
 	}
 	return name
@@ -121,7 +126,8 @@ func (m Model) finished() []Run {
 	return slices.DeleteFunc(slices.Clone(m.Runs), func(run Run) bool { return run.Failure != "" })
 }
 
-func (m Model) score(s score.Scores) float64 {
+// Score is the one by which the model is ranked.
+func (m Model) Score(s score.Scores) float64 {
 	value, _ := s.Metric(m.Metric) // Build has checked the name
 	return value
 }
@@ -136,15 +142,15 @@ func (m *Model) choose(metric string) {
 	if m.Task == settings.Classifier {
 		m.Metric = typeMetric
 	}
-	best := slices.MaxFunc(runs, func(a, b Run) int { return cmp.Compare(m.score(a.Dev), m.score(b.Dev)) })
+	best := slices.MaxFunc(runs, func(a, b Run) int { return cmp.Compare(m.Score(a.Dev), m.Score(b.Dev)) })
 	m.BestSeed = &best.Seed
 	if best.Training != nil {
 		m.Encoder = best.Training.Encoder
 	}
 }
 
-// counts gives the counts behind a score, and whether the score means anything for this model and gold.
-func (m Model) counts(s score.Scores, metric string) (score.Counts, bool) {
+// Counts gives the counts behind a score, and whether the score means anything for this model and gold.
+func (m Model) Counts(s score.Scores, metric string) (score.Counts, bool) {
 	counts, _ := s.Counts(metric)
 	untied := s.TC.Gold == 0 && (metric == "AI+" || metric == "AC+")
 	return counts, counts.Gold > 0 && !untied && (m.Task != settings.Classifier || metric == typeMetric)
@@ -189,7 +195,7 @@ func (m Model) fault(s score.Scores) string {
 		{"AC", "predicts no arguments", "gets no argument right"},
 	}
 	for _, level := range levels {
-		switch counts, ok := m.counts(s, level.metric); {
+		switch counts, ok := m.Counts(s, level.metric); {
 		case ok && counts.Predicted == 0:
 			return level.none
 		case ok && counts.Right == 0:

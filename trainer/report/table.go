@@ -42,11 +42,11 @@ func (r *Report) Table() string {
 	if r.hasFusion() {
 		lines = append(lines, "† dev scores are cross-fitted")
 	}
-	for _, note := range r.goldNotes() {
+	for _, note := range r.GoldNotes() {
 		lines = append(lines, Plain(note))
 	}
-	lines = append(lines, "", Plain(r.verdict()))
-	for _, warning := range r.warnings() {
+	lines = append(lines, "", Plain(r.Verdict()))
+	for _, warning := range r.AllWarnings() {
 		lines = append(lines, "warning: "+Plain(warning))
 	}
 	return strings.Join(lines, "\n") + "\n"
@@ -81,7 +81,7 @@ func (m Model) f1s(s score.Scores, metrics []string) []string {
 
 // cell shows a score, unless it does not apply or nothing was predicted.
 func (m Model) cell(s score.Scores, metric string, show func(score.Counts) string) string {
-	switch counts, ok := m.counts(s, metric); {
+	switch counts, ok := m.Counts(s, metric); {
 	case !ok:
 		return dash
 	case counts.Predicted == 0:
@@ -93,13 +93,13 @@ func (m Model) cell(s score.Scores, metric string, show func(score.Counts) strin
 
 func percent(value float64) string { return fmt.Sprintf("%.1f", value) }
 
-// verdict names the best model.
-func (r *Report) verdict() string {
+// Verdict names the best model.
+func (r *Report) Verdict() string {
 	for _, m := range r.Models {
 		if run, ok := m.Best(); ok && m.Name == r.Best {
-			text := fmt.Sprintf("Best on dev: %s, with %s %s", m.Name, metricName(m.Metric, run.Dev), percent(m.score(run.Dev)))
+			text := fmt.Sprintf("Best on dev: %s, with %s %s", m.Name, MetricName(m.Metric, run.Dev), percent(m.Score(run.Dev)))
 			if run.Test.ETI.Gold > 0 {
-				text += fmt.Sprintf(" (%s on test)", percent(m.score(run.Test)))
+				text += fmt.Sprintf(" (%s on test)", percent(m.Score(run.Test)))
 			}
 			return text + "."
 		}
@@ -107,8 +107,8 @@ func (r *Report) verdict() string {
 	return "No model is best: none scores above 0 on dev."
 }
 
-// metricName spells out score.Best, whose meaning depends on the gold.
-func metricName(metric string, s score.Scores) string {
+// MetricName spells out score.Best, whose meaning depends on the gold.
+func MetricName(metric string, s score.Scores) string {
 	switch {
 	case metric != score.Best:
 		return metric
@@ -118,8 +118,8 @@ func metricName(metric string, s score.Scores) string {
 	return "mean of TC and AC+"
 }
 
-// warnings gathers all that the reader should not miss.
-func (r *Report) warnings() []string {
+// AllWarnings gathers all that the reader should not miss.
+func (r *Report) AllWarnings() []string {
 	all := slices.Concat(r.readingWarnings(), r.Warnings)
 	for _, m := range r.Models {
 		if m.Failure != "" {

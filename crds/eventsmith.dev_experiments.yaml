@@ -52,7 +52,6 @@ spec:
               APIVersion defines the versioned schema of this representation of an object.
               Servers should convert recognized schemas to the latest internal value, and
               may reject unrecognized values.
-              More info: https://git.k8s.
             type: string
           kind:
             description: |-
@@ -60,7 +59,6 @@ spec:
               Servers may infer this from the endpoint the client submits requests to.
               Cannot be updated.
               In CamelCase.
-              More info: https://git.k8s.
             type: string
           metadata:
             type: object
@@ -83,10 +81,8 @@ spec:
                       recognise it from the content.
                     type: string
                   groupBy:
-                    description: |-
-                      GroupBy keeps the documents of one patient or article together when a split is cut. It names
-                      a field of the records or, with parentheses, is a regular expression on the id whose first
-                      group is the key.
+                    description: GroupBy keeps the documents of one patient or article
+                      together when a split is cut.
                     type: string
                   sha256:
                     description: SHA256 pins the content of the splits.
@@ -94,12 +90,24 @@ spec:
                       dev:
                         description: Dev is the digest of data.dev.
                         type: string
+                        x-kubernetes-validations:
+                        - message: must be 64 hexadecimal digits, as sha256sum prints
+                            them
+                          rule: self.matches('^([0-9a-fA-F]{64})?$')
                       test:
                         description: Test is the digest of data.test.
                         type: string
+                        x-kubernetes-validations:
+                        - message: must be 64 hexadecimal digits, as sha256sum prints
+                            them
+                          rule: self.matches('^([0-9a-fA-F]{64})?$')
                       train:
                         description: Train is the digest of data.train.
                         type: string
+                        x-kubernetes-validations:
+                        - message: must be 64 hexadecimal digits, as sha256sum prints
+                            them
+                          rule: self.matches('^([0-9a-fA-F]{64})?$')
                     type: object
                   skipFaulty:
                     description: SkipFaulty leaves out and counts the documents that
@@ -116,14 +124,29 @@ spec:
                     type: string
                   train:
                     description: Train is what the models learn from.
+                    minLength: 1
                     type: string
                   unit:
                     description: Unit is "document", the default, or "sentence" to
                       make each sentence a document.
+                    enum:
+                    - document
+                    - sentence
                     type: string
                 required:
                 - train
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .sha256.dev
+                  message: there is no data.dev to check; name one, or remove this
+                    field
+                  rule: '!has(self.sha256) || !has(self.sha256.dev) || size(self.sha256.dev)
+                    == 0 || (has(self.dev) && size(self.dev) > 0)'
+                - fieldPath: .sha256.test
+                  message: there is no data.test to check; name one, or remove this
+                    field
+                  rule: '!has(self.sha256) || !has(self.sha256.test) || size(self.sha256.test)
+                    == 0 || (has(self.test) && size(self.test) > 0)'
               encoder:
                 description: |-
                   Encoder is a hub id, a folder, an s3:// prefix, or "scratch" for a small encoder that needs
@@ -138,6 +161,16 @@ spec:
                 description: |-
                   Metric is the dev score that picks epochs, thresholds, seeds and the best model. The default,
                   "best", is the mean of TC and AC+, or AC for a corpus without triggers.
+                enum:
+                - best
+                - TI
+                - TC
+                - AI
+                - AC
+                - AI+
+                - AC+
+                - Event
+                - ETI
                 type: string
               models:
                 description: Models lists what to train. The default is one model
@@ -152,11 +185,27 @@ spec:
                       description: |-
                         Kind is the architecture: odee, rnn-attention, bert-rcnn, ernie-dpcnn, bert-bilstm-crf, idcnn
                         or bert-globalpointer.
+                      enum:
+                      - odee
+                      - rnn-attention
+                      - bert-rcnn
+                      - ernie-dpcnn
+                      - bert-bilstm-crf
+                      - idcnn
+                      - bert-globalpointer
                       type: string
                     name:
                       description: Name labels the model in the report and names its
                         folders. The default is its kind.
+                      maxLength: 63
                       type: string
+                      x-kubernetes-validations:
+                      - message: 'names a folder: use up to 63 lower-case letters,
+                          digits, ''-'', ''_'' and ''.'', starting and ending with
+                          a letter or digit'
+                        rule: self.matches('^([a-z0-9]([a-z0-9._-]*[a-z0-9])?)?$')
+                      - message: is the name of a fused model; choose another
+                        rule: '!(self in [''mfhee'', ''ensemble''])'
                     resources:
                       description: Resources overrides the experiment's resources,
                         name by name.
@@ -166,19 +215,33 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            minimum: 0
+                            pattern: ^\+?([0-9]{1,20}(\.[0-9]{0,20})?|\.[0-9]{1,20})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                             x-kubernetes-int-or-string: true
                           description: Limits is the most that a step may use.
                           type: object
+                          x-kubernetes-validations:
+                          - message: 'nvidia.com/gpu must be 0 or 1: each model runs
+                              on one GPU, and further GPUs run other pods at the same
+                              time'
+                            rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
+                              in [''0'', ''1'']'
                         requests:
                           additionalProperties:
                             anyOf:
                             - type: integer
                             - type: string
-                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            minimum: 0
+                            pattern: ^\+?([0-9]{1,20}(\.[0-9]{0,20})?|\.[0-9]{1,20})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                             x-kubernetes-int-or-string: true
                           description: Requests is what a step is guaranteed.
                           type: object
+                          x-kubernetes-validations:
+                          - message: 'nvidia.com/gpu must be 0 or 1: each model runs
+                              on one GPU, and further GPUs run other pods at the same
+                              time'
+                            rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
+                              in [''0'', ''1'']'
                       type: object
                     training:
                       description: Training overrides the experiment's settings, field
@@ -187,68 +250,133 @@ spec:
                         batchSize:
                           description: BatchSize is the number of windows in one optimiser
                             step.
+                          minimum: 1
                           type: integer
                         checkpointEvery:
                           description: CheckpointEvery is the time between checkpoints,
                             such as 90s or 10m. The default is 5m.
                           type: string
+                          x-kubernetes-validations:
+                          - message: must be a time above 0 with its unit, such as
+                              90s or 10m
+                            rule: duration(self) > duration('0s')
                         clipNorm:
                           description: ClipNorm caps the norm of all gradients together;
                             0 turns clipping off.
+                          minimum: 0
                           type: number
                         device:
                           description: |-
                             Device is auto, cpu or cuda. Auto means cuda where resources ask for a GPU, and otherwise
                             takes a GPU if there is one.
+                          enum:
+                          - auto
+                          - cpu
+                          - cuda
                           type: string
                         dropout:
                           description: Dropout is the share of activations dropped
                             in training, from 0 to below 1.
+                          exclusiveMaximum: true
+                          maximum: 1
+                          minimum: 0
                           type: number
                         encoderRate:
                           description: EncoderRate is the learning rate of pretrained
                             weights.
+                          maximum: 1
+                          minimum: 0
                           type: number
                         epochs:
                           description: Epochs is the most passes over the training
                             data; 0 picks it from the data's size.
+                          minimum: 0
                           type: integer
                         headRate:
                           description: HeadRate is the learning rate of all other
                             weights.
+                          exclusiveMinimum: true
+                          maximum: 1
+                          minimum: 0
                           type: number
                         metric:
                           description: |-
                             Metric is the dev score that picks the best epoch and the thresholds, in place of the
                             experiment's. Classifiers always use ETI.
+                          enum:
+                          - best
+                          - TI
+                          - TC
+                          - AI
+                          - AC
+                          - AI+
+                          - AC+
+                          - Event
+                          - ETI
                           type: string
                         patience:
                           description: Patience is how many epochs without a better
                             dev score end training; 0 never stops early.
+                          minimum: 0
                           type: integer
                         precision:
                           description: Precision is auto, fp32 or bf16.
+                          enum:
+                          - auto
+                          - fp32
+                          - bf16
                           type: string
                         recipe:
                           description: Recipe is default, or printed for ODEE exactly
                             as its paper gives it. Only odee has recipes.
+                          enum:
+                          - default
+                          - printed
                           type: string
                         warmup:
                           description: Warmup is the share of all steps over which
                             the rates rise, from 0 to 1.
+                          maximum: 1
+                          minimum: 0
                           type: number
                         weightDecay:
                           description: WeightDecay is AdamW's decoupled weight decay.
+                          maximum: 1
+                          minimum: 0
                           type: number
                         windowTokens:
                           description: WindowTokens is the most tokens of text that
                             a model sees at once, context included.
+                          minimum: 16
                           type: integer
                       type: object
                   required:
                   - kind
                   type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .encoder
+                    message: this kind learns its own embeddings and takes no encoder;
+                      remove this field
+                    rule: '!has(self.encoder) || size(self.encoder) == 0 || !(self.kind
+                      in [''rnn-attention'', ''idcnn''])'
+                  - fieldPath: .training.recipe
+                    message: only odee has recipes; remove this field
+                    rule: '!has(self.training) || !has(self.training.recipe) || self.kind
+                      == ''odee'''
+                  - fieldPath: .training.metric
+                    message: this kind finds event types only, so its metric is always
+                      ETI
+                    rule: '!has(self.training) || !has(self.training.metric) || self.training.metric
+                      == ''ETI'' || !(self.kind in [''rnn-attention'', ''bert-rcnn'',
+                      ''ernie-dpcnn''])'
+                maxItems: 64
                 type: array
+                x-kubernetes-validations:
+                - message: two models have the same name, which by default is their
+                    kind; give each its own
+                  rule: 'self.all(a, self.exists_one(b, (has(a.name) && size(a.name)
+                    > 0 ? a.name : a.kind) == (has(b.name) && size(b.name) > 0 ? b.name
+                    : b.kind)))'
               pod:
                 description: Pod holds the settings of every step's pod. A local run
                   ignores them.
@@ -355,8 +483,6 @@ spec:
                             description: |-
                               If the affinity requirements specified by this field are not met at
                               scheduling time, the pod will not be scheduled onto the node.
-                              If the affinity requirements specified by this field cease to be met
-                              at some point during pod execution (e.g.
                             properties:
                               nodeSelectorTerms:
                                 description: Required. A list of node selector terms.
@@ -486,8 +612,7 @@ spec:
                                                 description: |-
                                                   values is an array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. This array is replaced during a strategic
-                                                  merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -501,10 +626,8 @@ spec:
                                         matchLabels:
                                           additionalProperties:
                                             type: string
-                                          description: |-
-                                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                          description: matchLabels is a map of {key,value}
+                                            pairs.
                                           type: object
                                       type: object
                                       x-kubernetes-map-type: atomic
@@ -552,8 +675,7 @@ spec:
                                                 description: |-
                                                   values is an array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. This array is replaced during a strategic
-                                                  merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -567,18 +689,14 @@ spec:
                                         matchLabels:
                                           additionalProperties:
                                             type: string
-                                          description: |-
-                                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                          description: matchLabels is a map of {key,value}
+                                            pairs.
                                           type: object
                                       type: object
                                       x-kubernetes-map-type: atomic
                                     namespaces:
-                                      description: |-
-                                        namespaces specifies a static list of namespace names that the term applies to.
-                                        The term is applied to the union of the namespaces listed in this field
-                                        and the ones selected by namespaceSelector.
+                                      description: namespaces specifies a static list
+                                        of namespace names that the term applies to.
                                       items:
                                         type: string
                                       type: array
@@ -586,8 +704,7 @@ spec:
                                     topologyKey:
                                       description: |-
                                         This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                        the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                        whose value of the label with key topologyKey matches that of any...
+                                        the labelSelector in the specified namespaces, where co-located is defined as running on a...
                                       type: string
                                   required:
                                   - topologyKey
@@ -608,15 +725,11 @@ spec:
                             description: |-
                               If the affinity requirements specified by this field are not met at
                               scheduling time, the pod will not be scheduled onto the node.
-                              If the affinity requirements specified by this field cease to be met
-                              at some point during pod execution (e.g.
                             items:
                               description: |-
                                 Defines a set of pods (namely those matching the labelSelector
                                 relative to the given namespace(s)) that this pod should be
-                                co-located (affinity) or not co-located (anti-affinity) with,
-                                where co-located is defined as running on a node whose value of
-                                the label...
+                                co-located (affinity) or not co-located (anti-affinity) with,...
                               properties:
                                 labelSelector:
                                   description: |-
@@ -645,8 +758,7 @@ spec:
                                             description: |-
                                               values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                              the values array must be empty. This array is replaced during a strategic
-                                              merge patch.
+                                              the values array must be empty.
                                             items:
                                               type: string
                                             type: array
@@ -660,10 +772,8 @@ spec:
                                     matchLabels:
                                       additionalProperties:
                                         type: string
-                                      description: |-
-                                        matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                        map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                        operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                      description: matchLabels is a map of {key,value}
+                                        pairs.
                                       type: object
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -711,8 +821,7 @@ spec:
                                             description: |-
                                               values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                              the values array must be empty. This array is replaced during a strategic
-                                              merge patch.
+                                              the values array must be empty.
                                             items:
                                               type: string
                                             type: array
@@ -726,18 +835,14 @@ spec:
                                     matchLabels:
                                       additionalProperties:
                                         type: string
-                                      description: |-
-                                        matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                        map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                        operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                      description: matchLabels is a map of {key,value}
+                                        pairs.
                                       type: object
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 namespaces:
-                                  description: |-
-                                    namespaces specifies a static list of namespace names that the term applies to.
-                                    The term is applied to the union of the namespaces listed in this field
-                                    and the ones selected by namespaceSelector.
+                                  description: namespaces specifies a static list
+                                    of namespace names that the term applies to.
                                   items:
                                     type: string
                                   type: array
@@ -745,8 +850,7 @@ spec:
                                 topologyKey:
                                   description: |-
                                     This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                    the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                    whose value of the label with key topologyKey matches that of any...
+                                    the labelSelector in the specified namespaces, where co-located is defined as running on a...
                                   type: string
                               required:
                               - topologyKey
@@ -800,8 +904,7 @@ spec:
                                                 description: |-
                                                   values is an array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. This array is replaced during a strategic
-                                                  merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -815,10 +918,8 @@ spec:
                                         matchLabels:
                                           additionalProperties:
                                             type: string
-                                          description: |-
-                                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                          description: matchLabels is a map of {key,value}
+                                            pairs.
                                           type: object
                                       type: object
                                       x-kubernetes-map-type: atomic
@@ -866,8 +967,7 @@ spec:
                                                 description: |-
                                                   values is an array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. This array is replaced during a strategic
-                                                  merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -881,18 +981,14 @@ spec:
                                         matchLabels:
                                           additionalProperties:
                                             type: string
-                                          description: |-
-                                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                          description: matchLabels is a map of {key,value}
+                                            pairs.
                                           type: object
                                       type: object
                                       x-kubernetes-map-type: atomic
                                     namespaces:
-                                      description: |-
-                                        namespaces specifies a static list of namespace names that the term applies to.
-                                        The term is applied to the union of the namespaces listed in this field
-                                        and the ones selected by namespaceSelector.
+                                      description: namespaces specifies a static list
+                                        of namespace names that the term applies to.
                                       items:
                                         type: string
                                       type: array
@@ -900,8 +996,7 @@ spec:
                                     topologyKey:
                                       description: |-
                                         This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                        the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                        whose value of the label with key topologyKey matches that of any...
+                                        the labelSelector in the specified namespaces, where co-located is defined as running on a...
                                       type: string
                                   required:
                                   - topologyKey
@@ -922,15 +1017,11 @@ spec:
                             description: |-
                               If the anti-affinity requirements specified by this field are not met at
                               scheduling time, the pod will not be scheduled onto the node.
-                              If the anti-affinity requirements specified by this field cease to be met
-                              at some point during pod execution (e.g.
                             items:
                               description: |-
                                 Defines a set of pods (namely those matching the labelSelector
                                 relative to the given namespace(s)) that this pod should be
-                                co-located (affinity) or not co-located (anti-affinity) with,
-                                where co-located is defined as running on a node whose value of
-                                the label...
+                                co-located (affinity) or not co-located (anti-affinity) with,...
                               properties:
                                 labelSelector:
                                   description: |-
@@ -959,8 +1050,7 @@ spec:
                                             description: |-
                                               values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                              the values array must be empty. This array is replaced during a strategic
-                                              merge patch.
+                                              the values array must be empty.
                                             items:
                                               type: string
                                             type: array
@@ -974,10 +1064,8 @@ spec:
                                     matchLabels:
                                       additionalProperties:
                                         type: string
-                                      description: |-
-                                        matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                        map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                        operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                      description: matchLabels is a map of {key,value}
+                                        pairs.
                                       type: object
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -1025,8 +1113,7 @@ spec:
                                             description: |-
                                               values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                              the values array must be empty. This array is replaced during a strategic
-                                              merge patch.
+                                              the values array must be empty.
                                             items:
                                               type: string
                                             type: array
@@ -1040,18 +1127,14 @@ spec:
                                     matchLabels:
                                       additionalProperties:
                                         type: string
-                                      description: |-
-                                        matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                        map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                        operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                      description: matchLabels is a map of {key,value}
+                                        pairs.
                                       type: object
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 namespaces:
-                                  description: |-
-                                    namespaces specifies a static list of namespace names that the term applies to.
-                                    The term is applied to the union of the namespaces listed in this field
-                                    and the ones selected by namespaceSelector.
+                                  description: namespaces specifies a static list
+                                    of namespace names that the term applies to.
                                   items:
                                     type: string
                                   type: array
@@ -1059,8 +1142,7 @@ spec:
                                 topologyKey:
                                   description: |-
                                     This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                    the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                    whose value of the label with key topologyKey matches that of any...
+                                    the labelSelector in the specified namespaces, where co-located is defined as running on a...
                                   type: string
                               required:
                               - topologyKey
@@ -1184,14 +1266,11 @@ spec:
                           description: |-
                             Operator represents a key's relationship to the value.
                             Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal.
-                            Exists is equivalent to wildcard for value, so that a pod can
-                            tolerate all taints of a particular category.
                           type: string
                         tolerationSeconds:
                           description: |-
                             TolerationSeconds represents the period of time the toleration (which must be
-                            of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default,
-                            it is not set, which means tolerate the taint forever (do not evict).
+                            of effect NoExecute, otherwise this field is ignored) tolerates the taint.
                           format: int64
                           type: integer
                         value:
@@ -1218,6 +1297,11 @@ spec:
                     - claimName
                     type: object
                 type: object
+              rerun:
+                description: |-
+                  Rerun is any text. Changing it reads the data again and retries the steps that failed, as any
+                  other edit would. Steps whose inputs are the same are not run again.
+                type: string
               resources:
                 description: Resources applies to each training step.
                 properties:
@@ -1226,19 +1310,31 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      minimum: 0
+                      pattern: ^\+?([0-9]{1,20}(\.[0-9]{0,20})?|\.[0-9]{1,20})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                       x-kubernetes-int-or-string: true
                     description: Limits is the most that a step may use.
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'nvidia.com/gpu must be 0 or 1: each model runs on
+                        one GPU, and further GPUs run other pods at the same time'
+                      rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
+                        in [''0'', ''1'']'
                   requests:
                     additionalProperties:
                       anyOf:
                       - type: integer
                       - type: string
-                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      minimum: 0
+                      pattern: ^\+?([0-9]{1,20}(\.[0-9]{0,20})?|\.[0-9]{1,20})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                       x-kubernetes-int-or-string: true
                     description: Requests is what a step is guaranteed.
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'nvidia.com/gpu must be 0 or 1: each model runs on
+                        one GPU, and further GPUs run other pods at the same time'
+                      rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
+                        in [''0'', ''1'']'
                 type: object
               schema:
                 description: |-
@@ -1301,8 +1397,11 @@ spec:
                   is [1].
                 items:
                   format: int64
+                  minimum: 0
                   type: integer
+                maxItems: 64
                 type: array
+                x-kubernetes-list-type: set
               suspend:
                 description: Suspend stops the experiment's pods, which save checkpoints.
                   Unset it to go on from those.
@@ -1313,60 +1412,102 @@ spec:
                   batchSize:
                     description: BatchSize is the number of windows in one optimiser
                       step.
+                    minimum: 1
                     type: integer
                   checkpointEvery:
                     description: CheckpointEvery is the time between checkpoints,
                       such as 90s or 10m. The default is 5m.
                     type: string
+                    x-kubernetes-validations:
+                    - message: must be a time above 0 with its unit, such as 90s or
+                        10m
+                      rule: duration(self) > duration('0s')
                   clipNorm:
                     description: ClipNorm caps the norm of all gradients together;
                       0 turns clipping off.
+                    minimum: 0
                     type: number
                   device:
                     description: |-
                       Device is auto, cpu or cuda. Auto means cuda where resources ask for a GPU, and otherwise
                       takes a GPU if there is one.
+                    enum:
+                    - auto
+                    - cpu
+                    - cuda
                     type: string
                   dropout:
                     description: Dropout is the share of activations dropped in training,
                       from 0 to below 1.
+                    exclusiveMaximum: true
+                    maximum: 1
+                    minimum: 0
                     type: number
                   encoderRate:
                     description: EncoderRate is the learning rate of pretrained weights.
+                    maximum: 1
+                    minimum: 0
                     type: number
                   epochs:
                     description: Epochs is the most passes over the training data;
                       0 picks it from the data's size.
+                    minimum: 0
                     type: integer
                   headRate:
                     description: HeadRate is the learning rate of all other weights.
+                    exclusiveMinimum: true
+                    maximum: 1
+                    minimum: 0
                     type: number
                   metric:
                     description: |-
                       Metric is the dev score that picks the best epoch and the thresholds, in place of the
                       experiment's. Classifiers always use ETI.
+                    enum:
+                    - best
+                    - TI
+                    - TC
+                    - AI
+                    - AC
+                    - AI+
+                    - AC+
+                    - Event
+                    - ETI
                     type: string
                   patience:
                     description: Patience is how many epochs without a better dev
                       score end training; 0 never stops early.
+                    minimum: 0
                     type: integer
                   precision:
                     description: Precision is auto, fp32 or bf16.
+                    enum:
+                    - auto
+                    - fp32
+                    - bf16
                     type: string
                   recipe:
                     description: Recipe is default, or printed for ODEE exactly as
                       its paper gives it. Only odee has recipes.
+                    enum:
+                    - default
+                    - printed
                     type: string
                   warmup:
                     description: Warmup is the share of all steps over which the rates
                       rise, from 0 to 1.
+                    maximum: 1
+                    minimum: 0
                     type: number
                   weightDecay:
                     description: WeightDecay is AdamW's decoupled weight decay.
+                    maximum: 1
+                    minimum: 0
                     type: number
                   windowTokens:
                     description: WindowTokens is the most tokens of text that a model
                       sees at once, context included.
+                    minimum: 16
                     type: integer
                 type: object
               ttlSecondsAfterFinished:
@@ -1380,6 +1521,22 @@ spec:
             required:
             - data
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .encoder
+              message: 'is required: give a hub id such as google-bert/bert-base-cased,
+                an s3:// prefix, or scratch for a small encoder that needs no download'
+              rule: (has(self.encoder) && size(self.encoder) > 0) || (has(self.models)
+                && size(self.models) > 0 && self.models.all(m, m.kind in ['rnn-attention',
+                'idcnn'] || (has(m.encoder) && size(m.encoder) > 0)))
+            - fieldPath: .training.recipe
+              message: only odee has recipes, and no model is of that kind
+              rule: '!has(self.training) || !has(self.training.recipe) || !has(self.models)
+                || size(self.models) == 0 || self.models.exists(m, m.kind == ''odee'')'
+            - fieldPath: .seeds
+              message: may have at most 500 trainings (models times seeds); split
+                the experiment
+              rule: '!has(self.models) || !has(self.seeds) || size(self.models) *
+                size(self.seeds) <= 500'
           status:
             description: Status says how far the experiment has come.
             properties:
@@ -1399,7 +1556,7 @@ spec:
                     lastTransitionTime:
                       description: |-
                         lastTransitionTime is the last time the condition transitioned from one status to another.
-                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                        This should be when the underlying condition changed.
                       format: date-time
                       type: string
                     message:
@@ -1416,10 +1573,8 @@ spec:
                       minimum: 0
                       type: integer
                     reason:
-                      description: |-
-                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
-                        Producers of specific condition types may define expected values and meanings for this field,
-                        and whether the values are considered a guaranteed API.
+                      description: reason contains a programmatic identifier indicating
+                        the reason for the condition's last transition.
                       maxLength: 1024
                       minLength: 1
                       pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
@@ -1472,6 +1627,10 @@ spec:
                 description: Reason is, in one word, why the work is blocked or has
                   failed.
                 type: string
+              revision:
+                description: Revision is the generation of the last such edit.
+                format: int64
+                type: integer
               run:
                 description: Run identifies the experiment's events on NATS and its
                   logs in the store.

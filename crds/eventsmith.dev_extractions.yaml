@@ -8,23 +8,45 @@ metadata:
 spec:
   group: eventsmith.dev
   names:
+    categories:
+    - eventsmith
     kind: Extraction
     listKind: ExtractionList
     plural: extractions
     singular: extraction
   scope: Namespaced
   versions:
-  - name: v1alpha1
+  - additionalPrinterColumns:
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.progress
+      name: Shards
+      type: string
+    - jsonPath: .status.documentsDone
+      name: Documents
+      type: integer
+    - jsonPath: .status.reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: Extraction runs a trained model over many documents, in parallel.
+        description: Extraction runs a trained model over many documents in the store,
+          in parallel.
         properties:
           apiVersion:
             description: |-
               APIVersion defines the versioned schema of this representation of an object.
               Servers should convert recognized schemas to the latest internal value, and
               may reject unrecognized values.
-              More info: https://git.k8s.
             type: string
           kind:
             description: |-
@@ -32,25 +54,58 @@ spec:
               Servers may infer this from the endpoint the client submits requests to.
               Cannot be updated.
               In CamelCase.
-              More info: https://git.k8s.
             type: string
           metadata:
             type: object
           spec:
             description: Spec says what to extract from, and with which model.
             properties:
+              device:
+                description: Device is auto, cpu or cuda. Auto means cuda where resources
+                  ask for a GPU.
+                enum:
+                - auto
+                - cpu
+                - cuda
+                type: string
+              encoding:
+                description: Encoding is the input's character encoding, such as gbk.
+                  The default is UTF-8.
+                type: string
               input:
-                description: Input is an s3:// object or prefix.
+                description: |-
+                  Input is an object, prefix or glob in the store, or an s3:// location. It holds text files,
+                  JSON Lines or CSV.
+                maxLength: 1024
+                minLength: 1
                 type: string
+              minConfidence:
+                description: MinConfidence leaves out events and arguments below it,
+                  from 0 to 1.
+                maximum: 1
+                minimum: 0
+                type: number
               model:
-                description: Model is the model.
+                description: |-
+                  Model is experiment:NAME for an experiment's best model, experiment:NAME/MODEL for another of
+                  its models, or the s3:// prefix of a model folder. An experiment is waited for.
+                maxLength: 1024
                 type: string
+                x-kubernetes-validations:
+                - message: write experiment:NAME, experiment:NAME/MODEL or s3://bucket/prefix
+                  rule: self.matches('^(experiment:[a-z0-9.-]+(/[a-z0-9._-]+)?|s3://.+)$')
               output:
-                description: Output is the s3:// prefix that gets the results.
+                description: |-
+                  Output is a prefix in the store, or an s3:// location. It gets one JSON Lines file for each
+                  shard, in input order, and then _SUCCESS.
+                maxLength: 1024
+                minLength: 1
                 type: string
               parallelism:
-                description: Parallelism is how many pods work at once. The default
-                  is 1.
+                default: 1
+                description: Parallelism is how many pods extract at once.
+                maximum: 1000
+                minimum: 1
                 type: integer
               pod:
                 description: Pod holds the settings of every pod.
@@ -157,8 +212,6 @@ spec:
                             description: |-
                               If the affinity requirements specified by this field are not met at
                               scheduling time, the pod will not be scheduled onto the node.
-                              If the affinity requirements specified by this field cease to be met
-                              at some point during pod execution (e.g.
                             properties:
                               nodeSelectorTerms:
                                 description: Required. A list of node selector terms.
@@ -288,8 +341,7 @@ spec:
                                                 description: |-
                                                   values is an array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. This array is replaced during a strategic
-                                                  merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -303,10 +355,8 @@ spec:
                                         matchLabels:
                                           additionalProperties:
                                             type: string
-                                          description: |-
-                                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                          description: matchLabels is a map of {key,value}
+                                            pairs.
                                           type: object
                                       type: object
                                       x-kubernetes-map-type: atomic
@@ -354,8 +404,7 @@ spec:
                                                 description: |-
                                                   values is an array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. This array is replaced during a strategic
-                                                  merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -369,18 +418,14 @@ spec:
                                         matchLabels:
                                           additionalProperties:
                                             type: string
-                                          description: |-
-                                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                          description: matchLabels is a map of {key,value}
+                                            pairs.
                                           type: object
                                       type: object
                                       x-kubernetes-map-type: atomic
                                     namespaces:
-                                      description: |-
-                                        namespaces specifies a static list of namespace names that the term applies to.
-                                        The term is applied to the union of the namespaces listed in this field
-                                        and the ones selected by namespaceSelector.
+                                      description: namespaces specifies a static list
+                                        of namespace names that the term applies to.
                                       items:
                                         type: string
                                       type: array
@@ -388,8 +433,7 @@ spec:
                                     topologyKey:
                                       description: |-
                                         This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                        the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                        whose value of the label with key topologyKey matches that of any...
+                                        the labelSelector in the specified namespaces, where co-located is defined as running on a...
                                       type: string
                                   required:
                                   - topologyKey
@@ -410,15 +454,11 @@ spec:
                             description: |-
                               If the affinity requirements specified by this field are not met at
                               scheduling time, the pod will not be scheduled onto the node.
-                              If the affinity requirements specified by this field cease to be met
-                              at some point during pod execution (e.g.
                             items:
                               description: |-
                                 Defines a set of pods (namely those matching the labelSelector
                                 relative to the given namespace(s)) that this pod should be
-                                co-located (affinity) or not co-located (anti-affinity) with,
-                                where co-located is defined as running on a node whose value of
-                                the label...
+                                co-located (affinity) or not co-located (anti-affinity) with,...
                               properties:
                                 labelSelector:
                                   description: |-
@@ -447,8 +487,7 @@ spec:
                                             description: |-
                                               values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                              the values array must be empty. This array is replaced during a strategic
-                                              merge patch.
+                                              the values array must be empty.
                                             items:
                                               type: string
                                             type: array
@@ -462,10 +501,8 @@ spec:
                                     matchLabels:
                                       additionalProperties:
                                         type: string
-                                      description: |-
-                                        matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                        map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                        operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                      description: matchLabels is a map of {key,value}
+                                        pairs.
                                       type: object
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -513,8 +550,7 @@ spec:
                                             description: |-
                                               values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                              the values array must be empty. This array is replaced during a strategic
-                                              merge patch.
+                                              the values array must be empty.
                                             items:
                                               type: string
                                             type: array
@@ -528,18 +564,14 @@ spec:
                                     matchLabels:
                                       additionalProperties:
                                         type: string
-                                      description: |-
-                                        matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                        map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                        operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                      description: matchLabels is a map of {key,value}
+                                        pairs.
                                       type: object
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 namespaces:
-                                  description: |-
-                                    namespaces specifies a static list of namespace names that the term applies to.
-                                    The term is applied to the union of the namespaces listed in this field
-                                    and the ones selected by namespaceSelector.
+                                  description: namespaces specifies a static list
+                                    of namespace names that the term applies to.
                                   items:
                                     type: string
                                   type: array
@@ -547,8 +579,7 @@ spec:
                                 topologyKey:
                                   description: |-
                                     This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                    the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                    whose value of the label with key topologyKey matches that of any...
+                                    the labelSelector in the specified namespaces, where co-located is defined as running on a...
                                   type: string
                               required:
                               - topologyKey
@@ -602,8 +633,7 @@ spec:
                                                 description: |-
                                                   values is an array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. This array is replaced during a strategic
-                                                  merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -617,10 +647,8 @@ spec:
                                         matchLabels:
                                           additionalProperties:
                                             type: string
-                                          description: |-
-                                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                          description: matchLabels is a map of {key,value}
+                                            pairs.
                                           type: object
                                       type: object
                                       x-kubernetes-map-type: atomic
@@ -668,8 +696,7 @@ spec:
                                                 description: |-
                                                   values is an array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. This array is replaced during a strategic
-                                                  merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -683,18 +710,14 @@ spec:
                                         matchLabels:
                                           additionalProperties:
                                             type: string
-                                          description: |-
-                                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                          description: matchLabels is a map of {key,value}
+                                            pairs.
                                           type: object
                                       type: object
                                       x-kubernetes-map-type: atomic
                                     namespaces:
-                                      description: |-
-                                        namespaces specifies a static list of namespace names that the term applies to.
-                                        The term is applied to the union of the namespaces listed in this field
-                                        and the ones selected by namespaceSelector.
+                                      description: namespaces specifies a static list
+                                        of namespace names that the term applies to.
                                       items:
                                         type: string
                                       type: array
@@ -702,8 +725,7 @@ spec:
                                     topologyKey:
                                       description: |-
                                         This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                        the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                        whose value of the label with key topologyKey matches that of any...
+                                        the labelSelector in the specified namespaces, where co-located is defined as running on a...
                                       type: string
                                   required:
                                   - topologyKey
@@ -724,15 +746,11 @@ spec:
                             description: |-
                               If the anti-affinity requirements specified by this field are not met at
                               scheduling time, the pod will not be scheduled onto the node.
-                              If the anti-affinity requirements specified by this field cease to be met
-                              at some point during pod execution (e.g.
                             items:
                               description: |-
                                 Defines a set of pods (namely those matching the labelSelector
                                 relative to the given namespace(s)) that this pod should be
-                                co-located (affinity) or not co-located (anti-affinity) with,
-                                where co-located is defined as running on a node whose value of
-                                the label...
+                                co-located (affinity) or not co-located (anti-affinity) with,...
                               properties:
                                 labelSelector:
                                   description: |-
@@ -761,8 +779,7 @@ spec:
                                             description: |-
                                               values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                              the values array must be empty. This array is replaced during a strategic
-                                              merge patch.
+                                              the values array must be empty.
                                             items:
                                               type: string
                                             type: array
@@ -776,10 +793,8 @@ spec:
                                     matchLabels:
                                       additionalProperties:
                                         type: string
-                                      description: |-
-                                        matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                        map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                        operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                      description: matchLabels is a map of {key,value}
+                                        pairs.
                                       type: object
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -827,8 +842,7 @@ spec:
                                             description: |-
                                               values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                              the values array must be empty. This array is replaced during a strategic
-                                              merge patch.
+                                              the values array must be empty.
                                             items:
                                               type: string
                                             type: array
@@ -842,18 +856,14 @@ spec:
                                     matchLabels:
                                       additionalProperties:
                                         type: string
-                                      description: |-
-                                        matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                        map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                        operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                      description: matchLabels is a map of {key,value}
+                                        pairs.
                                       type: object
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 namespaces:
-                                  description: |-
-                                    namespaces specifies a static list of namespace names that the term applies to.
-                                    The term is applied to the union of the namespaces listed in this field
-                                    and the ones selected by namespaceSelector.
+                                  description: namespaces specifies a static list
+                                    of namespace names that the term applies to.
                                   items:
                                     type: string
                                   type: array
@@ -861,8 +871,7 @@ spec:
                                 topologyKey:
                                   description: |-
                                     This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                    the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                    whose value of the label with key topologyKey matches that of any...
+                                    the labelSelector in the specified namespaces, where co-located is defined as running on a...
                                   type: string
                               required:
                               - topologyKey
@@ -986,14 +995,11 @@ spec:
                           description: |-
                             Operator represents a key's relationship to the value.
                             Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal.
-                            Exists is equivalent to wildcard for value, so that a pod can
-                            tolerate all taints of a particular category.
                           type: string
                         tolerationSeconds:
                           description: |-
                             TolerationSeconds represents the period of time the toleration (which must be
-                            of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default,
-                            it is not set, which means tolerate the taint forever (do not evict).
+                            of effect NoExecute, otherwise this field is ignored) tolerates the taint.
                           format: int64
                           type: integer
                         value:
@@ -1020,6 +1026,14 @@ spec:
                     - claimName
                     type: object
                 type: object
+              precision:
+                description: Precision is that of `eventsmith extract`. The default
+                  is auto.
+                type: string
+              rerun:
+                description: Rerun is any text. Changing it reads the input again,
+                  and extracts the shards that have changed.
+                type: string
               resources:
                 description: Resources applies to each pod that extracts.
                 properties:
@@ -1028,25 +1042,57 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      minimum: 0
+                      pattern: ^\+?([0-9]{1,20}(\.[0-9]{0,20})?|\.[0-9]{1,20})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                       x-kubernetes-int-or-string: true
                     description: Limits is the most that a step may use.
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'nvidia.com/gpu must be 0 or 1: each model runs on
+                        one GPU, and further GPUs run other pods at the same time'
+                      rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
+                        in [''0'', ''1'']'
                   requests:
                     additionalProperties:
                       anyOf:
                       - type: integer
                       - type: string
-                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      minimum: 0
+                      pattern: ^\+?([0-9]{1,20}(\.[0-9]{0,20})?|\.[0-9]{1,20})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                       x-kubernetes-int-or-string: true
                     description: Requests is what a step is guaranteed.
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'nvidia.com/gpu must be 0 or 1: each model runs on
+                        one GPU, and further GPUs run other pods at the same time'
+                      rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
+                        in [''0'', ''1'']'
                 type: object
+              suspend:
+                description: Suspend stops the pods. Unset it to go on with the shards
+                  that are left.
+                type: boolean
+              textField:
+                description: TextField names the JSON field or CSV column that holds
+                  the text.
+                type: string
+              ttlSecondsAfterFinished:
+                description: TTLSecondsAfterFinished deletes the Extraction this long
+                  after it has finished. Its output stays.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
             required:
             - input
             - model
             - output
             type: object
+            x-kubernetes-validations:
+            - message: one of input and output lies inside the other; give the output
+                a prefix of its own
+              rule: '!(self.output + ''/'').startsWith(self.input + ''/'') && !(self.input
+                + ''/'').startsWith(self.output + ''/'')'
           status:
             description: Status says how far the extraction has come.
             properties:
@@ -1059,7 +1105,7 @@ spec:
                     lastTransitionTime:
                       description: |-
                         lastTransitionTime is the last time the condition transitioned from one status to another.
-                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                        This should be when the underlying condition changed.
                       format: date-time
                       type: string
                     message:
@@ -1076,10 +1122,8 @@ spec:
                       minimum: 0
                       type: integer
                     reason:
-                      description: |-
-                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
-                        Producers of specific condition types may define expected values and meanings for this field,
-                        and whether the values are considered a guaranteed API.
+                      description: reason contains a programmatic identifier indicating
+                        the reason for the condition's last transition.
                       maxLength: 1024
                       minLength: 1
                       pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
@@ -1107,6 +1151,12 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              documents:
+                description: Documents counts the input's documents.
+                type: integer
+              documentsDone:
+                description: DocumentsDone counts those that the output holds.
+                type: integer
               endTime:
                 description: EndTime is when the work finished.
                 format: date-time
@@ -1114,6 +1164,10 @@ spec:
               message:
                 description: Message says why the work is blocked or has failed, and
                   what to do.
+                type: string
+              model:
+                description: Model is the one model that all shards use, even where
+                  the spec asks for the best.
                 type: string
               observedGeneration:
                 description: ObservedGeneration is the generation of the spec that
@@ -1132,10 +1186,104 @@ spec:
                 description: Reason is, in one word, why the work is blocked or has
                   failed.
                 type: string
+              revision:
+                description: Revision is the generation of the last such edit.
+                format: int64
+                type: integer
+              shards:
+                description: Shards counts the parts that the input is cut into.
+                type: integer
+              shardsDone:
+                description: ShardsDone counts those that the output holds.
+                type: integer
+              specDigest:
+                description: SpecDigest changes with every edit that may change the
+                  steps or their pods.
+                type: string
               startTime:
                 description: StartTime is when the work was taken up.
                 format: date-time
                 type: string
+              steps:
+                description: Steps lists plan and extract.
+                items:
+                  description: StepStatus says where one step stands.
+                  properties:
+                    attempts:
+                      description: Attempts is the number of the latest attempt. It
+                        goes on counting when the spec is edited.
+                      type: integer
+                    dev:
+                      description: Dev is the latest dev score, from 0 to 100.
+                      type: number
+                    endTime:
+                      description: EndTime is when the step was done or failed.
+                      format: date-time
+                      type: string
+                    epoch:
+                      description: Epoch is the epoch that a training is in, from
+                        1.
+                      type: integer
+                    epochs:
+                      description: Epochs is the most epochs that it will take.
+                      type: integer
+                    exits:
+                      description: Exits holds the exit codes of the attempts that
+                        failed. Interruptions are not among them.
+                      items:
+                        type: integer
+                      type: array
+                    job:
+                      description: Job names the Job of the attempt that is under
+                        way.
+                      type: string
+                    key:
+                      description: Key is where the store holds the step's result.
+                        It is known once prepare is done.
+                      type: string
+                    loss:
+                      description: Loss is the mean over the latest batches.
+                      type: number
+                    message:
+                      description: Message says the same in full, and what to do.
+                      type: string
+                    name:
+                      description: Name is unique within the experiment.
+                      type: string
+                    needs:
+                      description: Needs names the steps that must be done first.
+                      items:
+                        type: string
+                      type: array
+                    node:
+                      description: Node is where the latest attempt ran.
+                      type: string
+                    reason:
+                      description: Reason is, in one word, why the step waits, is
+                        tried again or has failed.
+                      type: string
+                    retryTime:
+                      description: RetryTime is when the next attempt may start.
+                      format: date-time
+                      type: string
+                    secondsLeft:
+                      description: SecondsLeft estimates how long the training will
+                        still take.
+                      type: integer
+                    startTime:
+                      description: StartTime is when the step first began to run.
+                      format: date-time
+                      type: string
+                    state:
+                      description: State is waiting, running, retrying, done, cached,
+                        failed, skipped or stopped.
+                      type: string
+                  required:
+                  - name
+                  - state
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

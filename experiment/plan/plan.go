@@ -13,7 +13,7 @@ import (
 // are not reused. Each kind of model has its own in settings.Kind.
 const (
 	fusionRevision = 1
-	reportRevision = 2
+	reportRevision = 3
 )
 
 // Prepare gives the first step of a defaulted, valid spec. Nothing says whether the files behind

@@ -15,6 +15,9 @@ const (
 	ExitUnavailable = 69
 	// ExitInterrupted means that the worker was asked to stop, and saved its work.
 	ExitInterrupted = 75
+	// ExitBlocked means that someone must mend the surroundings first: wrong credentials, a missing
+	// bucket, a full disk or bucket.
+	ExitBlocked = 77
 )
 
 const (
@@ -31,7 +34,7 @@ const (
 // that is down uses up a retry.
 func Retry(exits []int) bool {
 	crashes := len(exits) - count(exits, ExitInterrupted) - count(exits, ExitUnavailable)
-	return count(exits, ExitBadInput) == 0 && crashes <= retries && count(exits, ExitUnavailable) <= outages
+	return count(exits, ExitBadInput)+count(exits, ExitBlocked) == 0 && crashes <= retries && count(exits, ExitUnavailable) <= outages
 }
 
 // Pause is how long the next attempt waits. Only a store that is down is worth waiting for.
@@ -49,6 +52,8 @@ func Reason(exit int) string {
 		return v1alpha1.ReasonBadInput
 	case ExitUnavailable:
 		return v1alpha1.ReasonStoreUnavailable
+	case ExitBlocked:
+		return v1alpha1.ReasonStorage
 	case ExitInterrupted:
 		return v1alpha1.ReasonInterrupted
 	default:

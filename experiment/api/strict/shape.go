@@ -3,6 +3,7 @@ package strict
 import (
 	"encoding/json"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -48,9 +49,16 @@ func (f *Faults) checkShape(path string, value any, t reflect.Type) {
 			}
 			f.checkShape(itemPath(path, i), item, t.Elem())
 		}
+	case t == reflect.TypeFor[resource.Quantity]() && strings.HasPrefix(path, "spec.") && isFraction(value):
+		f.Add(path, "a cluster takes no bare fraction here; put it in quotes, or use a unit, as in 500m")
 	case convert(value, reflect.New(t).Interface()) != nil:
 		f.Add(path, "must be %s", describe(t))
 	}
+}
+
+func isFraction(value any) bool {
+	number, ok := value.(float64)
+	return ok && number != math.Trunc(number)
 }
 
 func jsonFields(t reflect.Type) map[string]reflect.Type {

@@ -5,4 +5,5 @@
 // +groupName=eventsmith.dev
 package v1alpha1
 
-//go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 object crd:allowDangerousTypes=true,maxDescLen=260 paths=. output:crd:dir=../../../crds
+//go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 object crd:allowDangerousTypes=true,maxDescLen=190 paths=. output:crd:dir=../../../crds
+//go:generate go run ./finishcrds ../../../crds ../../../charts/eventsmith/definitions

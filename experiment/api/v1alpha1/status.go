@@ -52,6 +52,8 @@ const (
 	ReasonMissingSecret    = "MissingSecret"
 	ReasonCannotStart      = "CannotStart"
 	ReasonStoreUnavailable = "StoreUnavailable"
+	// ReasonNoModel is for an Extraction whose experiment has no result yet.
+	ReasonNoModel = "NoModel"
 )
 
 // The reasons why an attempt ended without a result.
@@ -61,6 +63,8 @@ const (
 	ReasonOutOfDisk   = "OutOfDisk"
 	ReasonBadInput    = "BadInput"
 	ReasonCrashed     = "Crashed"
+	// ReasonStorage is for a store or disk that refuses the worker, or is full.
+	ReasonStorage = "StorageRefused"
 )
 
 // The reasons why a spec is refused.
@@ -87,6 +91,12 @@ type Summary struct {
 	// ObservedGeneration is the generation of the spec that this status describes.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// SpecDigest changes with every edit that may change the steps or their pods.
+	// +optional
+	SpecDigest string `json:"specDigest,omitempty"`
+	// Revision is the generation of the last such edit.
+	// +optional
+	Revision int64 `json:"revision,omitempty"`
 	// Conditions are Complete, Failed, Suspended and Blocked.
 	// +optional
 	// +listType=map
@@ -107,9 +117,6 @@ type Status struct {
 	// Run identifies the experiment's events on NATS and its logs in the store.
 	// +optional
 	Run string `json:"run,omitempty"`
-	// SpecDigest changes with every edit that may change the steps or their pods.
-	// +optional
-	SpecDigest string `json:"specDigest,omitempty"`
 	// StepsDone counts the steps that have their result.
 	// +optional
 	StepsDone int `json:"stepsDone,omitempty"`

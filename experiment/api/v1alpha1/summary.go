@@ -86,7 +86,7 @@ func (s *Status) verdict(suspended bool) (phase Phase, reason, message string) {
 	switch {
 	case first.State == bus.Failed:
 		return Failed, cmp.Or(first.Reason, ReasonCrashed), first.Name + ": " + first.Message
-	case last.State == bus.Failed:
+	case last.State == bus.Failed, last.HasResult() && len(failed) > 0 && !slices.ContainsFunc(s.Steps[1:len(s.Steps)-1], StepStatus.HasResult):
 		return Failed, cmp.Or(failed[0].Reason, ReasonCrashed), describe(failed)
 	case last.HasResult() && len(failed) > 0:
 		return Partial, cmp.Or(failed[0].Reason, ReasonCrashed), "the report goes without " + describe(failed)

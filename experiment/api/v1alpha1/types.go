@@ -52,6 +52,10 @@ type Experiment struct {
 }
 
 // Spec says what to train, and on what.
+//
+// +kubebuilder:validation:XValidation:rule="(has(self.encoder) && size(self.encoder) > 0) || (has(self.models) && size(self.models) > 0 && self.models.all(m, m.kind in ['rnn-attention', 'idcnn'] || (has(m.encoder) && size(m.encoder) > 0)))",message="is required: give a hub id such as google-bert/bert-base-cased, an s3:// prefix, or scratch for a small encoder that needs no download",fieldPath=".encoder"
+// +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.recipe) || !has(self.models) || size(self.models) == 0 || self.models.exists(m, m.kind == 'odee')",message="only odee has recipes, and no model is of that kind",fieldPath=".training.recipe"
+// +kubebuilder:validation:XValidation:rule="!has(self.models) || !has(self.seeds) || size(self.models) * size(self.seeds) <= 500",message="may have at most 500 trainings (models times seeds); split the experiment",fieldPath=".seeds"
 type Spec struct {
 	// Data locates the annotated corpus.
 	Data Data `json:"data"`
@@ -61,12 +65,17 @@ type Spec struct {
 	Encoder string `json:"encoder,omitempty"`
 	// Models lists what to train. The default is one model of each of the seven kinds.
 	// +optional
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, (has(a.name) && size(a.name) > 0 ? a.name : a.kind) == (has(b.name) && size(b.name) > 0 ? b.name : b.kind)))",message="two models have the same name, which by default is their kind; give each its own"
 	Models []Model `json:"models,omitempty"`
 	// Training overrides the default settings of every model.
 	// +optional
 	Training Training `json:"training,omitzero"`
 	// Seeds trains every model once for each seed. The default is [1].
 	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:Minimum=0
 	Seeds []int64 `json:"seeds,omitempty"`
 	// Resources applies to each training step.
 	// +optional
@@ -74,6 +83,7 @@ type Spec struct {
 	// Metric is the dev score that picks epochs, thresholds, seeds and the best model. The default,
 	// "best", is the mean of TC and AC+, or AC for a corpus without triggers.
 	// +optional
+	// +kubebuilder:validation:Enum=best;TI;TC;AI;AC;"AI+";"AC+";Event;ETI
 	Metric string `json:"metric,omitempty"`
 	// Schema renames and drops labels, limits roles and sets verbaliser words. Without it, all come
 	// from the data.
@@ -88,6 +98,10 @@ type Spec struct {
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=2147483647
 	TTLSecondsAfterFinished *int32 `json:"ttlSecondsAfterFinished,omitempty"`
+	// Rerun is any text. Changing it reads the data again and retries the steps that failed, as any
+	// other edit would. Steps whose inputs are the same are not run again.
+	// +optional
+	Rerun string `json:"rerun,omitempty"`
 	// MaxParallel is the most steps that have a pod at once. The default is no limit.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
@@ -98,8 +112,12 @@ type Spec struct {
 }
 
 // Data locates the corpus and says how to read it. Paths are relative to the experiment file.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.sha256) || !has(self.sha256.dev) || size(self.sha256.dev) == 0 || (has(self.dev) && size(self.dev) > 0)",message="there is no data.dev to check; name one, or remove this field",fieldPath=".sha256.dev"
+// +kubebuilder:validation:XValidation:rule="!has(self.sha256) || !has(self.sha256.test) || size(self.sha256.test) == 0 || (has(self.test) && size(self.test) > 0)",message="there is no data.test to check; name one, or remove this field",fieldPath=".sha256.test"
 type Data struct {
 	// Train is what the models learn from.
+	// +kubebuilder:validation:MinLength=1
 	Train string `json:"train"`
 	// Dev picks epochs and thresholds and fits the fusion. Without it, a tenth of train is cut off.
 	// +optional
@@ -112,6 +130,7 @@ type Data struct {
 	Format string `json:"format,omitempty"`
 	// Unit is "document", the default, or "sentence" to make each sentence a document.
 	// +optional
+	// +kubebuilder:validation:Enum=document;sentence
 	Unit string `json:"unit,omitempty"`
 	// GroupBy keeps the documents of one patient or article together when a split is cut. It names
 	// a field of the records or, with parentheses, is a regular expression on the id whose first
@@ -137,12 +156,15 @@ type Data struct {
 type Checksums struct {
 	// Train is the digest of data.train.
 	// +optional
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9a-fA-F]{64})?$')",message="must be 64 hexadecimal digits, as sha256sum prints them"
 	Train string `json:"train,omitempty"`
 	// Dev is the digest of data.dev.
 	// +optional
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9a-fA-F]{64})?$')",message="must be 64 hexadecimal digits, as sha256sum prints them"
 	Dev string `json:"dev,omitempty"`
 	// Test is the digest of data.test.
 	// +optional
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9a-fA-F]{64})?$')",message="must be 64 hexadecimal digits, as sha256sum prints them"
 	Test string `json:"test,omitempty"`
 }
 
@@ -157,12 +179,20 @@ func (d *Data) Locations() []Location {
 }
 
 // Model is one extractor to train.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.encoder) || size(self.encoder) == 0 || !(self.kind in ['rnn-attention', 'idcnn'])",message="this kind learns its own embeddings and takes no encoder; remove this field",fieldPath=".encoder"
+// +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.recipe) || self.kind == 'odee'",message="only odee has recipes; remove this field",fieldPath=".training.recipe"
+// +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.metric) || self.training.metric == 'ETI' || !(self.kind in ['rnn-attention', 'bert-rcnn', 'ernie-dpcnn'])",message="this kind finds event types only, so its metric is always ETI",fieldPath=".training.metric"
 type Model struct {
 	// Kind is the architecture: odee, rnn-attention, bert-rcnn, ernie-dpcnn, bert-bilstm-crf, idcnn
 	// or bert-globalpointer.
+	// +kubebuilder:validation:Enum=odee;rnn-attention;bert-rcnn;ernie-dpcnn;bert-bilstm-crf;idcnn;bert-globalpointer
 	Kind string `json:"kind"`
 	// Name labels the model in the report and names its folders. The default is its kind.
 	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([a-z0-9._-]*[a-z0-9])?)?$')",message="names a folder: use up to 63 lower-case letters, digits, '-', '_' and '.', starting and ending with a letter or digit"
+	// +kubebuilder:validation:XValidation:rule="!(self in ['mfhee', 'ensemble'])",message="is the name of a fused model; choose another"
 	Name string `json:"name,omitempty"`
 	// Encoder replaces the experiment's encoder.
 	// +optional
@@ -180,50 +210,72 @@ type Model struct {
 type Training struct {
 	// Epochs is the most passes over the training data; 0 picks it from the data's size.
 	// +optional
+	// +kubebuilder:validation:Minimum=0
 	Epochs *int `json:"epochs,omitempty"`
 	// BatchSize is the number of windows in one optimiser step.
 	// +optional
+	// +kubebuilder:validation:Minimum=1
 	BatchSize *int `json:"batchSize,omitempty"`
 	// EncoderRate is the learning rate of pretrained weights.
 	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1
 	EncoderRate *float64 `json:"encoderRate,omitempty"`
 	// HeadRate is the learning rate of all other weights.
 	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:ExclusiveMinimum=true
+	// +kubebuilder:validation:Maximum=1
 	HeadRate *float64 `json:"headRate,omitempty"`
 	// Warmup is the share of all steps over which the rates rise, from 0 to 1.
 	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1
 	Warmup *float64 `json:"warmup,omitempty"`
 	// WeightDecay is AdamW's decoupled weight decay.
 	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1
 	WeightDecay *float64 `json:"weightDecay,omitempty"`
 	// ClipNorm caps the norm of all gradients together; 0 turns clipping off.
 	// +optional
+	// +kubebuilder:validation:Minimum=0
 	ClipNorm *float64 `json:"clipNorm,omitempty"`
 	// Dropout is the share of activations dropped in training, from 0 to below 1.
 	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1
+	// +kubebuilder:validation:ExclusiveMaximum=true
 	Dropout *float64 `json:"dropout,omitempty"`
 	// Patience is how many epochs without a better dev score end training; 0 never stops early.
 	// +optional
+	// +kubebuilder:validation:Minimum=0
 	Patience *int `json:"patience,omitempty"`
 	// WindowTokens is the most tokens of text that a model sees at once, context included.
 	// +optional
+	// +kubebuilder:validation:Minimum=16
 	WindowTokens *int `json:"windowTokens,omitempty"`
 	// Device is auto, cpu or cuda. Auto means cuda where resources ask for a GPU, and otherwise
 	// takes a GPU if there is one.
 	// +optional
+	// +kubebuilder:validation:Enum=auto;cpu;cuda
 	Device *string `json:"device,omitempty"`
 	// Precision is auto, fp32 or bf16.
 	// +optional
+	// +kubebuilder:validation:Enum=auto;fp32;bf16
 	Precision *string `json:"precision,omitempty"`
 	// Recipe is default, or printed for ODEE exactly as its paper gives it. Only odee has recipes.
 	// +optional
+	// +kubebuilder:validation:Enum=default;printed
 	Recipe *string `json:"recipe,omitempty"`
 	// Metric is the dev score that picks the best epoch and the thresholds, in place of the
 	// experiment's. Classifiers always use ETI.
 	// +optional
+	// +kubebuilder:validation:Enum=best;TI;TC;AI;AC;"AI+";"AC+";Event;ETI
 	Metric *string `json:"metric,omitempty"`
 	// CheckpointEvery is the time between checkpoints, such as 90s or 10m. The default is 5m.
 	// +optional
+	// +kubebuilder:validation:XValidation:rule="duration(self) > duration('0s')",message="must be a time above 0 with its unit, such as 90s or 10m"
 	CheckpointEvery *metav1.Duration `json:"checkpointEvery,omitempty"`
 }
 
@@ -231,9 +283,11 @@ type Training struct {
 type Resources struct {
 	// Limits is the most that a step may use.
 	// +optional
+	// +kubebuilder:validation:XValidation:rule="!('nvidia.com/gpu' in self) || string(self['nvidia.com/gpu']) in ['0', '1']",message="nvidia.com/gpu must be 0 or 1: each model runs on one GPU, and further GPUs run other pods at the same time"
 	Limits corev1.ResourceList `json:"limits,omitempty"`
 	// Requests is what a step is guaranteed.
 	// +optional
+	// +kubebuilder:validation:XValidation:rule="!('nvidia.com/gpu' in self) || string(self['nvidia.com/gpu']) in ['0', '1']",message="nvidia.com/gpu must be 0 or 1: each model runs on one GPU, and further GPUs run other pods at the same time"
 	Requests corev1.ResourceList `json:"requests,omitempty"`
 }
 

@@ -19,6 +19,12 @@ import (
 // A window needs room for a core and for context on both sides of it.
 const leastWindowTokens = 16
 
+// The status of every step must fit in one Kubernetes object.
+const (
+	mostListed    = 64
+	mostTrainings = 500
+)
+
 // Lower case only, as some file systems take two names that differ in case for one.
 var modelName = regexp.MustCompile(`^[a-z0-9]([a-z0-9._-]{0,61}[a-z0-9])?$`)
 
@@ -45,6 +51,12 @@ func (s *Spec) validate(f *strict.Faults) {
 	f.OneOf("spec.metric", s.Metric, metrics...)
 	s.Training.validate(f, "spec.training")
 	s.Resources.validate(f, "spec.resources")
+	f.AtMost("spec.models", "models", len(s.Models), mostListed)
+	f.AtMost("spec.seeds", "seeds", len(s.Seeds), mostListed)
+	f.AtMost("spec.seeds", "trainings (models times seeds)", len(s.Models)*len(s.Seeds), mostTrainings)
+	if len(s.Models) > mostListed || len(s.Seeds) > mostListed {
+		return
+	}
 	for i, seed := range s.Seeds {
 		path := fmt.Sprintf("spec.seeds[%d]", i)
 		f.AtLeast(path, new(int(seed)), 0)

@@ -63,6 +63,8 @@ func (s *subscription) follow(ctx context.Context) {
 		DeliverPolicy:    jetstream.DeliverByStartSequencePolicy,
 		OptStartSeq:      s.delivered + 1,
 		MaxResetAttempts: 1,
+		// The server would keep the consumer of each page that was closed for five minutes.
+		InactiveThreshold: 30 * time.Second,
 	})
 	if err != nil {
 		return

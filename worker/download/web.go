@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
@@ -101,6 +102,7 @@ func request(ctx context.Context, method, location, token string) (*http.Respons
 	req, err := retryablehttp.NewRequestWithContext(ctx, method, location, nil)
 	if err == nil {
 		req.Header.Set("User-Agent", "eventsmith")
+		req.Header.Set("Accept-Encoding", "identity") // without it, a server is free to compress
 		if token != "" {
 			req.Header.Set("Authorization", "Bearer "+token)
 		}
@@ -118,9 +120,20 @@ func request(ctx context.Context, method, location, token string) (*http.Respons
 	return response, nil
 }
 
-// pause caps the wait that a server asks for, which the library would grant in full.
+// The hub counts requests over five minutes, and its RateLimit header gives the seconds that are left.
+const longestPause = 5 * time.Minute
+
+var secondsLeft = regexp.MustCompile(`;\s*t=(\d{1,6})`)
+
+// pause waits as long as the server asks, but not without end, as the library would.
 func pause(least, most time.Duration, attempt int, response *http.Response) time.Duration {
-	return min(retryablehttp.DefaultBackoff(least, most, attempt, response), stallTimeout)
+	wait := retryablehttp.DefaultBackoff(least, most, attempt, response)
+	if response != nil && response.StatusCode == http.StatusTooManyRequests {
+		if left := secondsLeft.FindStringSubmatch(response.Header.Get("RateLimit")); left != nil {
+			wait, _ = time.ParseDuration(left[1] + "s")
+		}
+	}
+	return min(wait, longestPause)
 }
 
 func checkRedirect(next *http.Request, via []*http.Request) error {

@@ -4,6 +4,7 @@ Where there is a faster way that is slightly wrong, the peer takes it: its LSTMs
 """
 
 import random
+from collections.abc import Callable
 
 import torch
 import torch.nn.functional as F
@@ -154,7 +155,7 @@ class GlobalPointer(Tagger):
         return (F.softplus(scores.logsumexp(1)) + F.softplus(-scores[:, 0])).sum() / len(types)
 
 
-BASELINES: dict[str, type[nn.Module]] = {
+BASELINES: dict[str, Callable[[Schema], nn.Module]] = {
     "rnn-attention": RNNAttention,
     "bert-rcnn": RCNN,
     "ernie-dpcnn": DPCNN,

@@ -11,12 +11,20 @@ from peer_common import HIDDEN, VOCABULARY, Sentence, measure, random_tokens, re
 from transformers import BertConfig, BertModel
 
 
+class Encoder(torch.nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bert = BertModel(BertConfig(vocab_size=VOCABULARY, attn_implementation="eager"), add_pooling_layer=False)
+
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        return self.bert(input_ids=ids, attention_mask=mask).last_hidden_state
+
+
 def export(fp32: Path, int8: Path) -> None:
-    bert = BertModel(BertConfig(vocab_size=VOCABULARY, attn_implementation="eager"), add_pooling_layer=False).eval()
     ids, mask = random_tokens([8, 5], torch.device("cpu"))
     names = ["input_ids", "attention_mask"]
     torch.onnx.export(
-        bert,
+        Encoder().eval(),
         (ids, mask.long()),
         fp32,
         input_names=names,

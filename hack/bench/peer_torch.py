@@ -16,7 +16,8 @@ def main() -> None:
     torch.backends.cuda.enable_cudnn_sdp(False)
     # Random labels soon give denormal gradients, which would slow the peer down.
     torch.set_flush_denormal(True)
-    model = {"odee": Odee, **BASELINES}[options.model](options.schema).to(options.device).train(options.training)
+    kind = Odee if options.model == "odee" else BASELINES[options.model]
+    model = kind(options.schema).to(options.device).train(options.training)
     bf16 = options.precision == "bf16"
     if not options.training:
         with torch.inference_mode():

@@ -26,10 +26,10 @@ chaos:
 	hack/with.sh native minio -- go test ./test/chaos -count=1 -timeout 60m -v -kills $(KILLS)
 
 e2e:
-	hack/with.sh kubernetes chromium -- hack/e2e.sh $(if $(RUN),-test.run '$(value RUN)') $(if $(KEEP),-keep)
+	hack/with.sh kubernetes chromium -- hack/e2e.sh $(if $(RUN),-test.run '$(value RUN)') $(if $(SHORT),-test.short) $(if $(KEEP),-keep)
 
 bench:
-	hack/bench/run
+	hack/bench/run $(BENCH)
 
 images:
 	hack/images.sh $(IMAGES)

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -58,6 +60,16 @@ func merged(old, e *v1alpha1.Experiment, again func(v1alpha1.Phase) bool) *v1alp
 	next := &v1alpha1.Experiment{TypeMeta: e.TypeMeta, ObjectMeta: metav1.ObjectMeta{Name: e.Name}, Spec: e.Spec}
 	if old != nil {
 		next.ObjectMeta = old.ObjectMeta
+		if next.Spec.Rerun == "" {
+			next.Spec.Rerun = old.Spec.Rerun
+		}
+		phase := old.Status.Phase
+		if old.Status.ObservedGeneration != old.Generation {
+			phase = v1alpha1.Pending
+		}
+		if equality.Semantic.DeepEqual(old.Spec, next.Spec) && again(phase) {
+			next.Spec.Rerun = time.Now().UTC().Format(time.RFC3339Nano)
+		}
 	}
 	next.Labels, next.Annotations = labels.Merge(next.Labels, e.Labels), labels.Merge(next.Annotations, e.Annotations)
 	return next

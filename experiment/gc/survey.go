@@ -18,6 +18,9 @@ const (
 	checkpoints    = "checkpoints/"
 )
 
+// folders are those that runs write to.
+var folders = []string{"data", "encoder", "findings", "prepare", "train", "fuse", "report", "checkpoints", "curves", record.Uploads, record.Root}
+
 // shapes match the objects that belong to a key or an upload. The first group names the item, and the
 // second its owner.
 var shapes = []*regexp.Regexp{
@@ -28,13 +31,14 @@ var shapes = []*regexp.Regexp{
 
 var (
 	attemptShape = regexp.MustCompile(`^(.+?)/_files/([^/]+)/`)
+	uploadShape  = regexp.MustCompile(`^` + uploadKey)
 	stepShape    = regexp.MustCompile(`^` + record.Root + `/[^/]+/steps/[^/]+-[0-9a-f]{16}\.json$`)
 )
 
 // Survey looks for garbage, and removes nothing.
 func (c *Collector) Survey(ctx context.Context) (Survey, error) {
 	// Objects come first: a run is recorded before it writes, so the records then cover all of them.
-	objects, err := c.Store.List(ctx, "")
+	objects, err := c.list(ctx)
 	if err != nil {
 		return Survey{}, err
 	}
@@ -61,6 +65,19 @@ func (c *Collector) Survey(ctx context.Context) (Survey, error) {
 		s.Garbage = append(s.Garbage, item)
 	}
 	return s, nil
+}
+
+// list leaves out the rest of the bucket, which may be vast.
+func (c *Collector) list(ctx context.Context) ([]store.Object, error) {
+	var all []store.Object
+	for _, folder := range folders {
+		objects, err := c.Store.List(ctx, folder)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
+	}
+	return all, nil
 }
 
 // owned groups the objects that have an owner, by the name of their item.
@@ -157,11 +174,14 @@ func (c *Collector) attempts(ctx context.Context, s *Survey, item Item) error {
 	return nil
 }
 
-// forgotten gives the logs, steps and records of a name, in that order.
+// forgotten gives a name's marks on uploads, its logs and steps, and last its records.
 func forgotten(objects []store.Object, name string) Item {
 	item := Item{Name: record.Folder(name), Reason: "the forgotten run's records and logs"}
 	var records []store.Object
 	for _, object := range objects {
+		if upload := uploadShape.FindString(object.Name); upload != "" && object.Name == record.Mark(upload, name) {
+			item.Objects = append(item.Objects, object)
+		}
 		if !strings.HasPrefix(object.Name, item.Name+"/") {
 			continue
 		}

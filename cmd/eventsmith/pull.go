@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/cluster"
 	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
@@ -60,7 +59,7 @@ func finishedRun(ctx context.Context, s store.Store, release *cluster.Release, n
 		if e != nil && !cluster.Settled(e) {
 			return record.Run{}, fmt.Errorf("%s has not finished; wait for it: kubectl wait experiment/%[1]s -n %s --for=condition=Complete --timeout=-1s", name, release.Namespace)
 		}
-		if e != nil && e.Status.Phase == v1alpha1.Failed && len(e.Status.Steps) == 0 {
+		if e != nil && cluster.Refused(e) {
 			return record.Run{}, fmt.Errorf("%s was refused: %s", name, e.Status.Message)
 		}
 	}

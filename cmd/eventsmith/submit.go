@@ -72,6 +72,9 @@ func (s submission) run(ctx context.Context, stdout, stderr io.Writer) error {
 		fmt.Fprintf(stdout, "%s is applied. To watch it: kubectl get experiment %s -n %s --watch\n", e.Name, e.Name, release.Namespace)
 		return nil
 	}
+	if cluster.Refused(e) {
+		return fmt.Errorf("%s: %s", s.file, e.Status.Message)
+	}
 	var failure error
 	if e.Status.Phase != v1alpha1.Complete {
 		failure = fmt.Errorf("%s\nFor the logs: eventsmith logs %s -n %s", e.Status.Message, e.Name, release.Namespace)
@@ -109,6 +112,11 @@ func (s submission) carryOut(ctx context.Context, release *cluster.Release, resu
 	}
 	if e, err = release.Follow(ctx, e, display.Show, display); ctx.Err() != nil {
 		return nil, fmt.Errorf("%s goes on in the cluster; submit again to follow it, or stop it with kubectl delete experiment %[1]s -n %s", e.Name, release.Namespace)
+	}
+	if errors.Is(err, cluster.ErrDeleted) {
+		if run, unread := record.Load(ctx, results, e.Name); unread == nil && run.ID == string(e.UID) && run.Status.Phase.Finished() {
+			e.Status, err = run.Status, nil
+		}
 	}
 	return e, err
 }

@@ -107,6 +107,8 @@ func (r *Release) Resources(ctx context.Context) ([]gc.Resource, error) {
 			resource := gc.Resource{Text: string(text)}
 			if item.GetKind() == v1alpha1.Kind {
 				resource.Experiment = item.GetName()
+			} else if phase, _, _ := unstructured.NestedString(item.Object, "status", "phase"); !v1alpha1.Phase(phase).Finished() {
+				resource.Extraction = item.GetName()
 			}
 			resources = append(resources, resource)
 		}

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -21,9 +22,17 @@ const (
 	unnoticedFor = 15 * time.Second
 )
 
+// ErrDeleted says that an Experiment went while it was being followed. Its TTL may have taken it.
+var ErrDeleted = errors.New("has been deleted")
+
 // Settled reports whether an Experiment's spec has been carried out, or is suspended.
 func Settled(e *v1alpha1.Experiment) bool {
 	return e.Status.ObservedGeneration >= e.Generation && (e.Status.Phase.Finished() || e.Status.Phase == v1alpha1.Suspended)
+}
+
+// Refused reports whether the operator has turned an Experiment's spec down, which leaves no record.
+func Refused(e *v1alpha1.Experiment) bool {
+	return e.Status.Reason == v1alpha1.ReasonInvalidSpec || e.Status.Reason == v1alpha1.ReasonNotAllowed
 }
 
 // Follow shows an Experiment's steps until it is Settled, and gives it as it is then. It waits out an API
@@ -40,7 +49,7 @@ func (r *Release) Follow(ctx context.Context, e *v1alpha1.Experiment, show func(
 		case err != nil:
 			note = "waiting for the cluster, which does not answer"
 		case next == nil || next.UID != e.UID:
-			return e, fmt.Errorf("the Experiment %s has been deleted", e.Name)
+			return e, fmt.Errorf("the Experiment %s %w", e.Name, ErrDeleted)
 		case next.Status.ObservedGeneration >= next.Generation:
 			e, started = next, time.Now()
 			for _, step := range e.Status.Steps {

@@ -29,9 +29,11 @@ type Collector struct {
 
 // Resource is an Experiment or an Extraction.
 type Resource struct {
-	// Experiment is the name of one, and empty for an Extraction.
+	// Experiment is the name of one.
 	Experiment string
-	// Text is the resource in any form. All results and uploads that it names are kept.
+	// Extraction is the name of one that has yet to finish.
+	Extraction string
+	// Text is the resource as JSON. All results and uploads that it names are kept.
 	Text string
 }
 

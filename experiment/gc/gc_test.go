@@ -313,6 +313,10 @@ func TestRefusals(t *testing.T) {
 	c := w.collector("there")
 	c.Live = func(context.Context) ([]gc.Resource, error) { return []gc.Resource{{Experiment: "there"}}, nil }
 	refused(c, "kubectl delete experiment there")
+	c.Live = func(context.Context) ([]gc.Resource, error) {
+		return []gc.Resource{{Extraction: "bulk", Text: `{"model":"experiment:there/odee"}`}}, nil
+	}
+	refused(c, "the Extraction bulk needs")
 
 	w.write(record.Object("broken", "1"))
 	refused(w.collector(), "--forget broken")

@@ -24,6 +24,7 @@ const (
 
 var (
 	anyKey    = regexp.MustCompile(contentKey + "|" + stepKey + "|" + uploadKey)
+	modelOf   = regexp.MustCompile(`"experiment:([^"/]+)`)
 	isContent = regexp.MustCompile("^" + contentKey + "$")
 )
 
@@ -59,6 +60,9 @@ func (c *Collector) needs(ctx context.Context) (needs, error) {
 			return n, err
 		}
 		for _, r := range resources {
+			if model := modelOf.FindStringSubmatch(r.Text); r.Extraction != "" && model != nil && slices.Contains(c.Forget, model[1]) {
+				return n, fmt.Errorf("the Extraction %s needs the model of %s; wait for it, or delete it", r.Extraction, model[1])
+			}
 			exists[r.Experiment] = true
 			add(n.kept, anyKey.FindAllString(r.Text, -1))
 		}

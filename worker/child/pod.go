@@ -3,6 +3,7 @@ package child
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -24,12 +25,15 @@ func (p Process) InPod(ctx context.Context, experiment, object string, console i
 func (p Process) inPod(ctx context.Context, experiment, object string, console io.Writer) Ending {
 	s, err := store.Open(p.Store)
 	if err != nil {
-		return unread(ctx, plan.ExitBadInput, err)
+		return unread(ctx, plan.ExitBlocked, err)
 	}
 	// The first call does not wait out an outage, so that the operator can show it, and free the GPU.
 	text, err := store.ReadAll(ctx, s, object)
-	if err != nil {
+	if errors.Is(err, store.ErrUnavailable) {
 		return unread(ctx, plan.ExitUnavailable, err)
+	}
+	if err != nil {
+		return unread(ctx, plan.ExitBlocked, err)
 	}
 	var step plan.Step
 	if err := json.Unmarshal(text, &step); err != nil {

@@ -12,7 +12,7 @@ import (
 	"eventsmith.dev/eventsmith/worker/download"
 )
 
-// storeError is a failure of the store rather than of the step, so another attempt may succeed.
+// storeError is a failure of the store rather than of the step.
 type storeError struct{ error }
 
 func (e storeError) Unwrap() error { return e.error }
@@ -35,11 +35,8 @@ func (e reworded) Unwrap() error { return e.error }
 
 var (
 	diskFull = []error{syscall.ENOSPC, syscall.EDQUOT}
-	// surroundings are the faults that say nothing about a step's input.
-	surroundings = append([]error{
-		store.ErrUnavailable, store.ErrFull, download.ErrTemporary,
-		syscall.EIO, syscall.EROFS, syscall.EFBIG, syscall.ENOMEM, syscall.EMFILE, syscall.ENFILE,
-	}, diskFull...)
+	// passing faults may be gone by the next attempt.
+	passing = []error{store.ErrUnavailable, download.ErrTemporary, syscall.EIO, syscall.ENOMEM, syscall.EMFILE, syscall.ENFILE}
 )
 
 func isAny(err error, targets []error) bool {
@@ -64,8 +61,10 @@ func ExitCode(err error) int {
 	switch {
 	case errors.Is(err, context.Canceled):
 		return plan.ExitInterrupted
-	case errors.As(err, new(storeError)) || isAny(err, surroundings):
+	case isAny(err, passing):
 		return plan.ExitUnavailable
+	case errors.As(err, new(storeError)) || isAny(err, diskFull) || errors.Is(err, syscall.EROFS):
+		return plan.ExitBlocked
 	default:
 		return plan.ExitBadInput
 	}

@@ -2,11 +2,13 @@ package worker
 
 import (
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
@@ -118,5 +120,20 @@ func TestLocationsThatNeedNoUploadAndThoseThatAPodCannotRead(t *testing.T) {
 	must(t, err)
 	if docs, err := readLines[event.Document](t.Context(), r, got.Corpus.Dev, documentsFile); len(docs) != 9 || got.Corpus.Dev == got.Corpus.Train {
 		t.Errorf("another seed gives %d documents, %v, under %s", len(docs), err, got.Corpus.Dev)
+	}
+}
+
+func TestFaultsOfTheSurroundingsAreNotBadInput(t *testing.T) {
+	for err, want := range map[error]int{
+		unavailable(store.ErrUnavailable):               plan.ExitUnavailable,
+		unavailable(store.ErrFull):                      plan.ExitBlocked,
+		unavailable(fs.ErrPermission):                   plan.ExitBlocked,
+		&fs.PathError{Op: "write", Err: syscall.ENOSPC}: plan.ExitBlocked,
+		&fs.PathError{Op: "read", Err: syscall.EIO}:     plan.ExitUnavailable,
+		&fs.PathError{Op: "open", Err: syscall.ENOENT}:  plan.ExitBadInput,
+	} {
+		if got := ExitCode(reworded{err, "in other words"}); got != want {
+			t.Errorf("%v exits with %d, want %d", err, got, want)
+		}
 	}
 }

@@ -33,7 +33,7 @@ func (t task) train(ctx context.Context, p *plan.Training) error {
 	err = t.predict(ctx, p)
 	uninterrupted, cancel := outlast(ctx)
 	defer cancel()
-	if err != nil && ctx.Err() != nil {
+	if ctx.Err() != nil && isAny(err, []error{ctx.Err(), context.Cause(ctx)}) {
 		return errors.Join(err, t.commit(uninterrupted, saved.fitted(), t.out))
 	}
 	if err != nil {

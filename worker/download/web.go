@@ -46,9 +46,6 @@ func (e *StatusError) Is(target error) bool {
 	return target == ErrTemporary && (e.Code >= 500 || e.Code == http.StatusTooManyRequests || e.Code == http.StatusRequestTimeout)
 }
 
-// Redact is redact.URL.
-func Redact(location string) string { return redact.URL(location) }
-
 // Get saves a URL as a local file. A bearer token, if given, goes to the URL's own host only. An error
 // leaves no file.
 func Get(ctx context.Context, location, token, target string, progress Progress) error {

@@ -18,6 +18,7 @@ import (
 	"eventsmith.dev/eventsmith/trainer/encoder"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/folder"
+	"eventsmith.dev/eventsmith/trainer/network"
 	"eventsmith.dev/eventsmith/trainer/synthetic"
 	"eventsmith.dev/eventsmith/trainer/wordpiece"
 )
@@ -30,6 +31,7 @@ func TestWriteFixtures(t *testing.T) {
 	}
 	dir, encoders := fmt.Sprintf("testdata/format%d", folder.Format), t.TempDir()
 	must(t, os.RemoveAll(dir))
+	must(t, os.MkdirAll(dir, 0o777))
 	docs, _, _ := synthetic.Corpus(1)
 	var texts []string
 	for _, doc := range docs {
@@ -76,15 +78,15 @@ func writeModelFixture(t *testing.T, dir, encoders string) {
 
 func writeCheckpointFixture(t *testing.T, dir, encoders string) {
 	r := newResults(t)
-	step := fixturePlan(t, r, encoders, 8, 20)[0]
+	step := fixturePlan(t, r, encoders, 8, 40)[0]
 	must(t, writeJSON(filepath.Join(dir, fixtureStep), step))
 
-	// The first save, of step 1, interrupts the training, whose last save holds its first epoch too.
+	// The first checkpoint that holds best weights interrupts the training.
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	step.Train.Model.CheckpointEvery = 1
 	err := through(r, func(call, name string) error {
-		if call == "Put" && strings.HasPrefix(name, "checkpoints/") {
+		if call == "Put" && strings.HasSuffix(name, network.WeightsFile) {
 			interrupt()
 		}
 		return nil

@@ -33,7 +33,11 @@ func TestKilledRunsEndAsUndisturbedOnesDo(t *testing.T) {
 	t.Setenv("EVENTSMITH_NATS_URL", m.nats.URL) // which is down at first
 	resumed := map[string]int{}
 	for round := 1; m.killed < *kills; round++ {
+		before := m.killed
 		out := m.disturb(fmt.Sprintf("%s/%d", m.minio.Location, round))
+		if m.killed == before || m.outages == 0 {
+			t.Fatal("the logs gave no moment for a kill or for an outage")
+		}
 		files := wantSameResults(t, out, want)
 		counts := resumes(t, out)
 		for name, n := range counts {
@@ -120,9 +124,10 @@ func (m *monkey) stalk(r *runner, lines *logs, killed map[string]int) bool {
 		case l.pid() != 0:
 			pid = l.pid()
 			at, armed = m.draw(l.step, killed[l.step])
-			if strings.HasPrefix(l.step, "train-") && m.killed > m.outages*killsPerOutage+2 {
-				m.stopMinIO()
-			}
+		case strings.Contains(l.text, "ERROR"): // the runner would try again, and so hide it
+			m.t.Errorf("%s failed by itself: %s", l.step, l.text)
+		case strings.Contains(l.text, " epoch=") && killed[l.step] > 0 && m.killed > m.outages*killsPerOutage:
+			m.stopMinIO()
 		case strings.Contains(l.text, at.words):
 			at.lines--
 		}
@@ -133,7 +138,9 @@ func (m *monkey) stalk(r *runner, lines *logs, killed map[string]int) bool {
 		time.Sleep(at.delay)
 		whole := at.andRunner || crashes[l.step] == forgiven
 		if whole {
-			r.kill() // its step dies with it
+			if r.kill(); r.cmd.ProcessState.Exited() { // by itself; else its step dies with it
+				return false
+			}
 			m.runnersKilled++
 		} else if !r.killChild(pid) {
 			continue

@@ -24,7 +24,7 @@ import (
 var (
 	kills  = flag.Int("kills", 10, "how many processes to kill")
 	seed   = flag.Uint64("seed", 1, "the seed of the moments at which they are killed")
-	outage = flag.Duration("outage", 0, "how long the longest outage of MinIO lasts")
+	outage = flag.Duration("outage", 0, "how long the first outage of MinIO lasts")
 	binary string
 )
 

@@ -201,6 +201,8 @@ spec:
                                   description: Weight associated with matching the
                                     corresponding nodeSelectorTerm, in the range 1-100.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               required:
                               - preference
@@ -443,6 +445,8 @@ spec:
                                     weight associated with matching the corresponding podAffinityTerm,
                                     in the range 1-100.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -735,6 +739,8 @@ spec:
                                     weight associated with matching the corresponding podAffinityTerm,
                                     in the range 1-100.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -1050,8 +1056,8 @@ spec:
                     x-kubernetes-validations:
                     - message: 'nvidia.com/gpu must be 0 or 1: each model runs on
                         one GPU, and further GPUs run other pods at the same time'
-                      rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
-                        in [''0'', ''1'']'
+                      rule: '!(''nvidia.com/gpu'' in self) || self[''nvidia.com/gpu'']
+                        in [0, 1] || self[''nvidia.com/gpu''] in [''0'', ''1'']'
                   requests:
                     additionalProperties:
                       anyOf:
@@ -1065,8 +1071,8 @@ spec:
                     x-kubernetes-validations:
                     - message: 'nvidia.com/gpu must be 0 or 1: each model runs on
                         one GPU, and further GPUs run other pods at the same time'
-                      rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
-                        in [''0'', ''1'']'
+                      rule: '!(''nvidia.com/gpu'' in self) || self[''nvidia.com/gpu'']
+                        in [0, 1] || self[''nvidia.com/gpu''] in [''0'', ''1'']'
                 type: object
               suspend:
                 description: Suspend stops the pods. Unset it to go on with the shards

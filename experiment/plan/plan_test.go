@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -144,6 +145,16 @@ func TestStepsSurviveTheWayToAWorker(t *testing.T) {
 	}
 }
 
+func TestAttemptsOutlastAStoreThatIsDownForTenMinutes(t *testing.T) {
+	var waited time.Duration
+	for exits := []int{ExitUnavailable}; Retry(exits); exits = append(exits, ExitUnavailable) {
+		waited += Pause(exits)
+	}
+	if waited < 10*time.Minute || Pause([]int{ExitUnavailable}) > time.Second || Pause([]int{ExitUnavailable, 2}) != 0 {
+		t.Errorf("the pauses add up to %v", waited)
+	}
+}
+
 func TestRetry(t *testing.T) {
 	const killed, panicked = -1, 2
 	for _, c := range []struct {
@@ -153,7 +164,10 @@ func TestRetry(t *testing.T) {
 	}{
 		{"bad input fails at once", []int{ExitBadInput}, false},
 		{"two crashes are forgiven", []int{killed, panicked}, true},
-		{"a third is not", []int{killed, ExitUnavailable, panicked}, false},
+		{"so does a store that refuses", []int{ExitBlocked}, false},
+		{"a third crash is not", []int{killed, killed, panicked}, false},
+		{"a store that is down uses up no retry", append(slices.Repeat([]int{ExitUnavailable}, 20), killed, killed), true},
+		{"but is not waited for for ever", slices.Repeat([]int{ExitUnavailable}, 21), false},
 		{"interruptions are free", []int{ExitInterrupted, killed, ExitInterrupted, killed, ExitInterrupted}, true},
 	} {
 		if got := Retry(c.exits); got != c.want {

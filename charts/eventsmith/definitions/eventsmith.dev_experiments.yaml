@@ -224,8 +224,8 @@ spec:
                           - message: 'nvidia.com/gpu must be 0 or 1: each model runs
                               on one GPU, and further GPUs run other pods at the same
                               time'
-                            rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
-                              in [''0'', ''1'']'
+                            rule: '!(''nvidia.com/gpu'' in self) || self[''nvidia.com/gpu'']
+                              in [0, 1] || self[''nvidia.com/gpu''] in [''0'', ''1'']'
                         requests:
                           additionalProperties:
                             anyOf:
@@ -240,8 +240,8 @@ spec:
                           - message: 'nvidia.com/gpu must be 0 or 1: each model runs
                               on one GPU, and further GPUs run other pods at the same
                               time'
-                            rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
-                              in [''0'', ''1'']'
+                            rule: '!(''nvidia.com/gpu'' in self) || self[''nvidia.com/gpu'']
+                              in [0, 1] || self[''nvidia.com/gpu''] in [''0'', ''1'']'
                       type: object
                     training:
                       description: Training overrides the experiment's settings, field
@@ -472,6 +472,8 @@ spec:
                                   description: Weight associated with matching the
                                     corresponding nodeSelectorTerm, in the range 1-100.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               required:
                               - preference
@@ -714,6 +716,8 @@ spec:
                                     weight associated with matching the corresponding podAffinityTerm,
                                     in the range 1-100.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -1006,6 +1010,8 @@ spec:
                                     weight associated with matching the corresponding podAffinityTerm,
                                     in the range 1-100.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -1318,8 +1324,8 @@ spec:
                     x-kubernetes-validations:
                     - message: 'nvidia.com/gpu must be 0 or 1: each model runs on
                         one GPU, and further GPUs run other pods at the same time'
-                      rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
-                        in [''0'', ''1'']'
+                      rule: '!(''nvidia.com/gpu'' in self) || self[''nvidia.com/gpu'']
+                        in [0, 1] || self[''nvidia.com/gpu''] in [''0'', ''1'']'
                   requests:
                     additionalProperties:
                       anyOf:
@@ -1333,8 +1339,8 @@ spec:
                     x-kubernetes-validations:
                     - message: 'nvidia.com/gpu must be 0 or 1: each model runs on
                         one GPU, and further GPUs run other pods at the same time'
-                      rule: '!(''nvidia.com/gpu'' in self) || string(self[''nvidia.com/gpu''])
-                        in [''0'', ''1'']'
+                      rule: '!(''nvidia.com/gpu'' in self) || self[''nvidia.com/gpu'']
+                        in [0, 1] || self[''nvidia.com/gpu''] in [''0'', ''1'']'
                 type: object
               schema:
                 description: |-

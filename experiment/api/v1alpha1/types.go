@@ -283,11 +283,11 @@ type Training struct {
 type Resources struct {
 	// Limits is the most that a step may use.
 	// +optional
-	// +kubebuilder:validation:XValidation:rule="!('nvidia.com/gpu' in self) || string(self['nvidia.com/gpu']) in ['0', '1']",message="nvidia.com/gpu must be 0 or 1: each model runs on one GPU, and further GPUs run other pods at the same time"
+	// +kubebuilder:validation:XValidation:rule="!('nvidia.com/gpu' in self) || self['nvidia.com/gpu'] in [0, 1] || self['nvidia.com/gpu'] in ['0', '1']",message="nvidia.com/gpu must be 0 or 1: each model runs on one GPU, and further GPUs run other pods at the same time"
 	Limits corev1.ResourceList `json:"limits,omitempty"`
 	// Requests is what a step is guaranteed.
 	// +optional
-	// +kubebuilder:validation:XValidation:rule="!('nvidia.com/gpu' in self) || string(self['nvidia.com/gpu']) in ['0', '1']",message="nvidia.com/gpu must be 0 or 1: each model runs on one GPU, and further GPUs run other pods at the same time"
+	// +kubebuilder:validation:XValidation:rule="!('nvidia.com/gpu' in self) || self['nvidia.com/gpu'] in [0, 1] || self['nvidia.com/gpu'] in ['0', '1']",message="nvidia.com/gpu must be 0 or 1: each model runs on one GPU, and further GPUs run other pods at the same time"
 	Requests corev1.ResourceList `json:"requests,omitempty"`
 }
 

@@ -9,10 +9,18 @@ import (
 	"regexp"
 )
 
-// No marker reaches the values of a map of quantities, and Kubernetes' own pattern takes exponents
-// that its parser refuses or never finishes with. One such object would stop the operator from
-// reading any, so the pattern is replaced by one for amounts that are not negative.
-var quantity = regexp.MustCompile(`(?m)^( *)pattern: \^\(\\\+\|-\)\?.*KMGTPE.*$`)
+// One stored object that does not fit the Go types would stop the operator from reading any. No marker
+// reaches Kubernetes' own types, whose schemas take exponents that the parser of quantities refuses
+// or never finishes with, and numbers too large for an int32.
+var (
+	quantity = regexp.MustCompile(`(?m)^( *)pattern: \^\(\\\+\|-\)\?.*KMGTPE.*$`)
+	small    = regexp.MustCompile(`format: int32\n( *)type: integer`)
+)
+
+const bounded = `format: int32
+${1}maximum: 2147483647
+${1}minimum: -2147483648
+${1}type: integer`
 
 const amount = `${1}minimum: 0
 ${1}pattern: ^\+?([0-9]{1,20}(\.[0-9]{0,20})?|\.[0-9]{1,20})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$$`
@@ -33,8 +41,9 @@ func finish(source string, targets []string) error {
 		if err != nil {
 			return err
 		}
+		text = small.ReplaceAll(quantity.ReplaceAll(text, []byte(amount)), []byte(bounded))
 		for _, target := range targets {
-			if err := os.WriteFile(filepath.Join(target, file.Name()), quantity.ReplaceAll(text, []byte(amount)), 0o666); err != nil {
+			if err := os.WriteFile(filepath.Join(target, file.Name()), text, 0o666); err != nil {
 				return err
 			}
 		}

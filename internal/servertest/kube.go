@@ -1,0 +1,92 @@
+package servertest
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+)
+
+// Kubernetes is a real kube-apiserver and etcd. It has no node, so nothing runs a pod.
+type Kubernetes struct {
+	// Config and the file Kubeconfig are an administrator's.
+	Config     *rest.Config
+	Kubeconfig string
+
+	t testing.TB
+}
+
+// StartKubernetes starts the kube-apiserver and etcd on the PATH, and installs the CRDs in the given
+// folders. Without the programs it skips the test, or in CI fails it.
+func StartKubernetes(t testing.TB, crds ...string) *Kubernetes {
+	t.Helper()
+	env := &envtest.Environment{
+		CRDDirectoryPaths: crds, ErrorIfCRDPathMissing: true, UseExistingCluster: new(false),
+		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: startTimeout}, ControlPlaneStartTimeout: startTimeout, ControlPlaneStopTimeout: startTimeout,
+	}
+	env.ControlPlane.KubectlPath = kubernetesProgram(t, "kubectl")
+	env.ControlPlane.Etcd = &envtest.Etcd{Path: kubernetesProgram(t, "etcd")}
+	api := env.ControlPlane.GetAPIServer()
+	api.Path = kubernetesProgram(t, "kube-apiserver")
+	// Left to itself, it looks for the machine's default route, and there may be none.
+	api.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
+	t.Cleanup(func() {
+		if err := env.Stop(); err != nil {
+			t.Errorf("stop the API server: %v", err)
+		}
+	})
+	config, err := env.Start()
+	if err != nil {
+		t.Fatalf("start the API server: %v", err)
+	}
+	k := &Kubernetes{Config: config, Kubeconfig: filepath.Join(t.TempDir(), "kubeconfig"), t: t}
+	if err := os.WriteFile(k.Kubeconfig, env.KubeConfig, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return k
+}
+
+// StartControllers adds the scheduler, and the controllers of Jobs, quotas and owner references. Jobs
+// then get pods, which are placed on whatever Node objects there are.
+func (k *Kubernetes) StartControllers() {
+	k.t.Helper()
+	k.start("kube-scheduler")
+	k.start("kube-controller-manager", "--controllers=job,garbagecollector,resourcequota")
+}
+
+func (k *Kubernetes) start(name string, args ...string) {
+	k.t.Helper()
+	args = append(args, "--kubeconfig="+k.Kubeconfig, "--leader-elect=false", "--secure-port=0")
+	if name != "kube-scheduler" {
+		args = append(args, "--kube-api-qps=500")
+	}
+	var log bytes.Buffer
+	program := exec.Command(kubernetesProgram(k.t, name), args...)
+	program.Stdout, program.Stderr = &log, &log
+	if err := program.Start(); err != nil {
+		k.t.Fatal(err)
+	}
+	k.t.Cleanup(func() {
+		_ = program.Process.Kill()
+		if _ = program.Wait(); program.ProcessState.Exited() {
+			k.t.Errorf("%s ended by itself:\n%s", name, &log)
+		}
+	})
+}
+
+func kubernetesProgram(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		advice := name + " is not on the PATH; `make test` provides it"
+		if os.Getenv("CI") == "true" {
+			t.Fatal(advice)
+		}
+		t.Skip(advice)
+	}
+	return path
+}

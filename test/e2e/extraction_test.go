@@ -27,7 +27,7 @@ func TestAnExtractionWithAKilledPodOutputsEveryDocumentOnce(t *testing.T) {
 	s := r.store(t)
 	check(t, s.Write(t.Context(), "texts/all.jsonl", []byte(jsonLines(t, input))))
 	const shards = extractionLabel + "bulk,batch.kubernetes.io/job-completion-index"
-	r.apply(t, manifest("Extraction", "bulk", " {model: demo, input: texts, output: events, parallelism: 2}"))
+	r.apply(t, manifest("Extraction", "bulk", " {model: \"experiment:demo\", input: texts, output: events, parallelism: 2}"))
 
 	victim, err := r.podThatLogs(t.Context(), shards+"=0", "started")
 	check(t, err)

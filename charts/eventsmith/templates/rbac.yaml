@@ -12,7 +12,7 @@ kind: Role
 rules:
   - {apiGroups: [eventsmith.dev], resources: [experiments, extractions], verbs: [get, list, watch, delete]}
   - {apiGroups: [eventsmith.dev], resources: [experiments/status, extractions/status], verbs: [update]}
-  - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, delete]}
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [list, watch, create, patch]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}

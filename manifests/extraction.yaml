@@ -1,0 +1,10 @@
+# Runs the demo's best model over every text below texts/ in the store, and writes events/part-*.jsonl.
+apiVersion: eventsmith.dev/v1alpha1
+kind: Extraction
+metadata:
+  name: demo
+spec:
+  model: experiment:demo
+  input: texts
+  output: events
+  parallelism: 2

@@ -112,7 +112,7 @@ func (t *experimentTurn) settle(step *v1alpha1.StepStatus, planned bool) {
 	case unconfirmed:
 		t.confirm(step, t.stored.committed[step.Key])
 	case t.stored == nil || !t.stored.committed[step.Key]:
-	case step.HasResult() || step.State == bus.Running || step.State == bus.Failed:
+	case step.HasResult() || step.State == bus.Failed || step.Job != "" && !step.Blocked():
 	default:
 		// Another experiment has made it, or an attempt that was stopped just after its commit.
 		state := bus.Cached

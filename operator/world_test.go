@@ -28,6 +28,7 @@ import (
 	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/internal/servertest"
+	"eventsmith.dev/eventsmith/internal/servertest/kubetest"
 	"eventsmith.dev/eventsmith/operator"
 	"eventsmith.dev/eventsmith/operator/config"
 )
@@ -36,7 +37,7 @@ const patience = 90 * time.Second
 
 // cluster is a real API server, scheduler, Job controller and MinIO. Tests play the kubelet and the worker.
 type cluster struct {
-	*servertest.Kubernetes
+	*kubetest.Kubernetes
 	client client.WithWatch
 	bucket string
 	busURL string
@@ -45,7 +46,7 @@ type cluster struct {
 func newCluster(t testing.TB) *cluster {
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
-	c := &cluster{Kubernetes: servertest.StartKubernetes(t, "../crds"), bucket: servertest.MinIO(t)}
+	c := &cluster{Kubernetes: kubetest.Start(t, "../crds"), bucket: servertest.MinIO(t)}
 	scheme := runtime.NewScheme()
 	for _, add := range []func(*runtime.Scheme) error{corev1.AddToScheme, batchv1.AddToScheme, v1alpha1.AddToScheme} {
 		must(t, add(scheme))
@@ -59,6 +60,7 @@ func newCluster(t testing.TB) *cluster {
 // addNode starts the controllers, and gives them a node with two GPUs.
 func (c *cluster) addNode(t testing.TB) {
 	c.StartControllers()
+	c.StartScheduler()
 	room := corev1.ResourceList{"cpu": resource.MustParse("1k"), "memory": resource.MustParse("9Ti"), "pods": resource.MustParse("1k"), v1alpha1.GPU: resource.MustParse("2")}
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node"}, Status: corev1.NodeStatus{Capacity: room, Allocatable: room}}
 	must(t, c.client.Create(t.Context(), node))

@@ -12,8 +12,8 @@ import (
 // A revision rises whenever the same inputs would give a different result, so that stored results
 // are not reused. Each kind of model has its own in settings.Kind.
 const (
-	fusionRevision = 1
-	reportRevision = 3
+	fusionRevision = 2
+	reportRevision = 4
 )
 
 // Prepare gives the first step of a defaulted, valid spec. Nothing says whether the files behind

@@ -1,4 +1,6 @@
-package servertest
+// Package kubetest starts the parts of a real control plane on loopback, and stops them when the test
+// ends. It is apart from servertest, whose other users would pay for linking it.
+package kubetest
 
 import (
 	"bytes"
@@ -6,10 +8,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
+
+const startTimeout = 2 * time.Minute
 
 // Kubernetes is a real kube-apiserver and etcd. It has no node, so nothing runs a pod.
 type Kubernetes struct {
@@ -20,18 +25,18 @@ type Kubernetes struct {
 	t testing.TB
 }
 
-// StartKubernetes starts the kube-apiserver and etcd on the PATH, and installs the CRDs in the given
+// Start starts the kube-apiserver and etcd on the PATH, and installs the CRDs in the given
 // folders. Without the programs it skips the test, or in CI fails it.
-func StartKubernetes(t testing.TB, crds ...string) *Kubernetes {
+func Start(t testing.TB, crds ...string) *Kubernetes {
 	t.Helper()
 	env := &envtest.Environment{
 		CRDDirectoryPaths: crds, ErrorIfCRDPathMissing: true, UseExistingCluster: new(false),
 		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: startTimeout}, ControlPlaneStartTimeout: startTimeout, ControlPlaneStopTimeout: startTimeout,
 	}
-	env.ControlPlane.KubectlPath = kubernetesProgram(t, "kubectl")
-	env.ControlPlane.Etcd = &envtest.Etcd{Path: kubernetesProgram(t, "etcd")}
+	env.ControlPlane.KubectlPath = find(t, "kubectl")
+	env.ControlPlane.Etcd = &envtest.Etcd{Path: find(t, "etcd")}
 	api := env.ControlPlane.GetAPIServer()
-	api.Path = kubernetesProgram(t, "kube-apiserver")
+	api.Path = find(t, "kube-apiserver")
 	// Left to itself, it looks for the machine's default route, and there may be none.
 	api.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
 	t.Cleanup(func() {
@@ -50,22 +55,23 @@ func StartKubernetes(t testing.TB, crds ...string) *Kubernetes {
 	return k
 }
 
-// StartControllers adds the scheduler, and the controllers of Jobs, quotas and owner references. Jobs
-// then get pods, which are placed on whatever Node objects there are.
+// StartControllers adds the controllers of Jobs, quotas and owner references, so that Jobs get pods.
 func (k *Kubernetes) StartControllers() {
 	k.t.Helper()
+	k.start("kube-controller-manager", "--controllers=job,garbagecollector,resourcequota", "--kube-api-qps=500")
+}
+
+// StartScheduler adds the scheduler, which places pods on whatever Node objects there are.
+func (k *Kubernetes) StartScheduler() {
+	k.t.Helper()
 	k.start("kube-scheduler")
-	k.start("kube-controller-manager", "--controllers=job,garbagecollector,resourcequota")
 }
 
 func (k *Kubernetes) start(name string, args ...string) {
 	k.t.Helper()
 	args = append(args, "--kubeconfig="+k.Kubeconfig, "--leader-elect=false", "--secure-port=0")
-	if name != "kube-scheduler" {
-		args = append(args, "--kube-api-qps=500")
-	}
 	var log bytes.Buffer
-	program := exec.Command(kubernetesProgram(k.t, name), args...)
+	program := exec.Command(find(k.t, name), args...)
 	program.Stdout, program.Stderr = &log, &log
 	if err := program.Start(); err != nil {
 		k.t.Fatal(err)
@@ -78,7 +84,7 @@ func (k *Kubernetes) start(name string, args ...string) {
 	})
 }
 
-func kubernetesProgram(t testing.TB, name string) string {
+func find(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {

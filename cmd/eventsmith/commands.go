@@ -10,6 +10,7 @@ func commands() []*cobra.Command {
 		logsCommand(),
 		gcCommand(),
 		extractCommand(),
+		serveCommand(),
 		shardCommand(),
 		scoreCommand(),
 		dataCommand(),

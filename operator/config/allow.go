@@ -36,7 +36,11 @@ var reservedKeys = []string{
 	"batch.kubernetes.io/*", "job-name", "controller-uid",
 }
 
-var remote = regexp.MustCompile(`^(s3|https?|synthetic)://`)
+var (
+	remote = regexp.MustCompile(`^(s3|https?|synthetic)://`)
+	// A location may end in #sha256=.
+	climbing = regexp.MustCompile(`(^|/)\.\.($|[/#])`)
+)
 
 func listed(list []string, name string) bool {
 	return slices.ContainsFunc(list, func(entry string) bool {
@@ -71,10 +75,9 @@ func (c *Config) DataDir(pod *v1alpha1.Pod) string {
 // checkLocation keeps a spec from the rest of a pod's files, such as /proc and mounted tokens. It
 // never repeats the location, which may be a signed URL.
 func checkLocation(f *strict.Faults, field, location string, mounted bool) {
-	climbs := slices.Contains(strings.Split(location, "/"), "..")
 	switch {
 	case location == "":
-	case climbs:
+	case climbing.MatchString(location):
 		f.Add(field, "may not hold .. in a cluster; name the place itself, or upload it with `eventsmith submit`")
 	case remote.MatchString(location):
 	case !mounted:

@@ -2,7 +2,7 @@ package main
 
 import (
 	"bytes"
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,11 +12,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"eventsmith.dev/eventsmith"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/synthetic"
 	"eventsmith.dev/eventsmith/worker"
 	"eventsmith.dev/eventsmith/worker/export"
 	"eventsmith.dev/eventsmith/worker/local"
+	"eventsmith.dev/eventsmith/worker/view"
 )
 
 const demoExperiment = `# Written by "eventsmith demo": all seven models and their fusion, on a synthetic corpus.
@@ -53,13 +55,7 @@ the experiment there, and shows the events that the best model finds in new text
 			if result.Best == "" {
 				return errors.New("no model learned anything, so there is none to try")
 			}
-			model, out := worker.Model{Dir: filepath.Join(dir, export.ModelDir(result.Best))}, cmd.OutOrStdout()
-			fmt.Fprintf(out, "\nWhat %s finds in new text:\n", result.Best)
-			err = model.Extract(cmd.Context(), examples, func(docs []event.Document) error { return printEvents(out, docs) })
-			if err == nil {
-				fmt.Fprintf(out, "\nTry your own: eventsmith extract --model %s FILE.txt\n", model.Dir)
-			}
-			return err
+			return tryModel(cmd.Context(), filepath.Join(dir, export.ModelDir(result.Best)), cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&dir, "out", filepath.Join("out", "demo"), "folder for the corpus, the experiment and its results")
@@ -90,37 +86,30 @@ func writeDemo(dir, file string) error {
 		worker.WriteDocuments(filepath.Join(dir, "data", "test.jsonl"), test))
 }
 
-func examples(yield func(event.Document, error) bool) {
+// tryModel shows the events that a model finds in texts that it has not seen.
+func tryModel(ctx context.Context, dir string, out io.Writer) error {
+	model, err := eventsmith.Load(ctx, dir, eventsmith.Options{})
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	docs := make([]event.Document, len(synthetic.Examples))
 	for i, text := range synthetic.Examples {
-		if !yield(event.Document{ID: fmt.Sprint(i + 1), Text: text}, nil) {
-			return
-		}
+		docs[i] = event.Document{ID: fmt.Sprint(i + 1), Text: text}
 	}
-}
-
-// printEvents shows each text, its events below it, and their arguments below those.
-func printEvents(w io.Writer, docs []event.Document) error {
-	var page strings.Builder
+	if docs, err = model.ExtractAll(ctx, docs); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "\nWhat %s finds in new text:\n\n", filepath.Base(dir))
+	page := view.NewText(out, false)
 	for _, doc := range docs {
-		fmt.Fprintf(&page, "\n%s\n", doc.Text)
-		if len(doc.Events) == 0 {
-			page.WriteString("  no events\n")
-		}
-		for _, e := range doc.Events {
-			trigger := "no trigger"
-			if e.Trigger != nil {
-				trigger = fmt.Sprintf("%q", e.Trigger.Text)
-			}
-			fmt.Fprintf(&page, "  %s %s: %s (%.2f)\n", cmp.Or(e.ID, "-"), e.Type, trigger, e.Confidence)
-			for _, a := range e.Arguments {
-				fmt.Fprintf(&page, "       %s: %s", a.Role, a.Text)
-				if a.Event != "" {
-					fmt.Fprintf(&page, " (event %s)", a.Event)
-				}
-				page.WriteByte('\n')
-			}
+		if err := page.Write(doc); err != nil {
+			return err
 		}
 	}
-	_, err := io.WriteString(w, page.String())
+	if err := page.Close(); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(out, "Try your own: eventsmith extract --model %s FILE.txt\n", dir)
 	return err
 }

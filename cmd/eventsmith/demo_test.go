@@ -2,12 +2,10 @@ package main
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/trainer/corpus"
-	"eventsmith.dev/eventsmith/trainer/event"
 )
 
 func TestTheDemoWritesAValidExperimentAndMayDoSoAgain(t *testing.T) {
@@ -26,25 +24,5 @@ func TestTheDemoWritesAValidExperimentAndMayDoSoAgain(t *testing.T) {
 		if _, err := corpus.Read(filepath.Join(dir, split), corpus.Options{}); err != nil {
 			t.Error(err)
 		}
-	}
-}
-
-func TestEventsArePrintedBelowTheirText(t *testing.T) {
-	docs := []event.Document{{Text: "It rained."}, {Text: "Ann said she left.", Events: []event.Event{
-		{ID: "E1", Type: "Trip", Trigger: &event.Mention{Text: "left"}, Confidence: 0.9},
-		{ID: "E2", Type: "Claim", Confidence: 0.5, Arguments: []event.Argument{{Role: "What", Mention: event.Mention{Text: "left"}, Event: "E1"}}},
-	}}}
-	const want = `
-It rained.
-  no events
-
-Ann said she left.
-  E1 Trip: "left" (0.90)
-  E2 Claim: no trigger (0.50)
-       What: left (event E1)
-`
-	var got strings.Builder
-	if err := printEvents(&got, docs); err != nil || got.String() != want {
-		t.Errorf("got %s(%v), want %s", &got, err, want)
 	}
 }

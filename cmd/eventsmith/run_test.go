@@ -31,6 +31,13 @@ const encoderFixtures = "../../trainer/encoder/testdata"
 // runScripts runs the scripts of a folder, which also see the given variables.
 func runScripts(t *testing.T, dir string, variables []string) {
 	t.Helper()
+	runScriptsWith(t, dir, variables, scriptCommands{"await": await, "killstep": killStep, "spoil": spoil, "upload": putFiles})
+}
+
+type scriptCommands = map[string]func(*testscript.TestScript, bool, []string)
+
+func runScriptsWith(t *testing.T, dir string, variables []string, commands scriptCommands) {
+	t.Helper()
 	encoders, err := filepath.Abs(encoderFixtures)
 	if err != nil {
 		t.Fatal(err)
@@ -45,7 +52,7 @@ func runScripts(t *testing.T, dir string, variables []string) {
 			env.Vars = append(env.Vars, variables...)
 			return writeTinyCorpus(env.WorkDir)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": await, "killstep": killStep, "spoil": spoil, "upload": putFiles},
+		Cmds: commands,
 	})
 }
 

@@ -55,6 +55,8 @@ type Run struct {
 	// Failed gives the reason for each key that has failed for good.
 	Failed map[string]string `json:"failed,omitempty"`
 	Status v1alpha1.Status   `json:"status"`
+	// Report is the plan's last step, and is set on saving. A reader of another version would plan other keys.
+	Report *plan.Step `json:"report,omitempty"`
 	// Saved is set on saving.
 	Saved time.Time `json:"saved"`
 }
@@ -95,6 +97,9 @@ func (r Run) Keys() []string {
 // Encode gives the text of a record as it is saved now.
 func (r Run) Encode() ([]byte, error) {
 	r.Format, r.Saved = FormatVersion, time.Now().UTC()
+	if step, prepared := r.Reporting(); prepared {
+		r.Report = &step
+	}
 	r.Spec = *r.Spec.DeepCopy()
 	r.Spec.Pod = v1alpha1.Pod{}
 	for _, location := range []*string{&r.Spec.Data.Train, &r.Spec.Data.Dev, &r.Spec.Data.Test} {

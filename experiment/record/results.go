@@ -72,6 +72,9 @@ func fetch(ctx context.Context, s store.Store, key, dir, name string) error {
 
 // Reporting gives the run's last step, or false until it is prepared.
 func (r Run) Reporting() (plan.Step, bool) {
+	if r.Report != nil && r.Report.Report != nil {
+		return *r.Report, true
+	}
 	steps := r.Steps()
 	return steps[len(steps)-1], r.Prepared != nil
 }

@@ -24,6 +24,7 @@ import (
 	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/internal/servertest"
+	"eventsmith.dev/eventsmith/internal/servertest/kubetest"
 )
 
 // release is the shipped chart in the namespace lab of a real API server, with a real MinIO for its pod.
@@ -50,7 +51,7 @@ spec: {nodeName: node, serviceAccountName: eventsmith-worker, containers: [{name
 
 func startRelease(t *testing.T) *release {
 	t.Helper()
-	r := &release{t: t, admin: servertest.StartKubernetes(t, "../../crds").Kubeconfig, minio: servertest.StartMinIO(t), kubelet: &kubelet{}}
+	r := &release{t: t, admin: kubetest.Start(t, "../../crds").Kubeconfig, minio: servertest.StartMinIO(t), kubelet: &kubelet{}}
 	server := httptest.NewTLSServer(r.kubelet)
 	t.Cleanup(server.Close)
 	chart, err := exec.Command("helm", "template", "eventsmith", "../../charts/eventsmith", "-n", "lab", "--set-json", `users=[{"kind":"User","name":"alice"}]`,
@@ -58,7 +59,7 @@ func startRelease(t *testing.T) *release {
 	if err != nil {
 		t.Fatalf("helm: %v\n%s", err, chart)
 	}
-	r.kubectl("{apiVersion: v1, kind: Namespace, metadata: {name: lab}}\n"+string(chart)+"\n---"+
+	r.kubectl("---\n{apiVersion: v1, kind: Namespace, metadata: {name: lab}}\n"+string(chart)+"\n---"+
 		fmt.Sprintf(node, server.Listener.Addr().(*net.TCPAddr).Port, os.Getenv("AWS_ACCESS_KEY_ID"), os.Getenv("AWS_SECRET_ACCESS_KEY")), "create", "-f", "-")
 	r.addPod("minio-1")
 

@@ -141,7 +141,7 @@ func (r *Release) tunnel(namespace, pod string) (httpstream.Connection, error) {
 }
 
 // openStream asks for a connection to a port of the tunnel's pod. The kubelet wants a stream for
-// errors with each, and closes the one for data after any error.
+// errors with each, and anything that it says there ends the connection.
 func openStream(tunnel httpstream.Connection, port int) (httpstream.Stream, error) {
 	open := func(kind string) (httpstream.Stream, error) {
 		headers := http.Header{}
@@ -156,8 +156,7 @@ func openStream(tunnel httpstream.Connection, port int) (httpstream.Stream, erro
 	}
 	failures.Close() // for writing
 	go func() {
-		// Unread, a message would block the whole tunnel.
-		if size, _ := io.Copy(io.Discard, failures); size > 0 {
+		if size, _ := io.CopyN(io.Discard, failures, 1); size > 0 {
 			tunnel.Close()
 		}
 	}()

@@ -15,7 +15,6 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -23,14 +22,6 @@ import (
 )
 
 var crowd = flag.Int("experiments", 500, "how many experiments BenchmarkManyExperiments applies")
-
-func (w *world) watch(list client.ObjectList) watch.Interface {
-	// From any version: the newest is one that the server's cache of a quiet resource may never reach.
-	changes, err := w.client.Watch(w.t.Context(), list, &client.ListOptions{Namespace: w.namespace, Raw: &metav1.ListOptions{ResourceVersion: "0"}})
-	must(w.t, err)
-	w.t.Cleanup(changes.Stop)
-	return changes
-}
 
 // next waits for a change to an object that matches.
 func next[T client.Object](t testing.TB, changes watch.Interface, matches func(T) bool) T {
@@ -129,7 +120,7 @@ func BenchmarkManyExperiments(b *testing.B) {
 			case object := <-added:
 				objects = append(objects, object)
 			case <-time.After(patience):
-				b.Fatalf("only %d of %d were made", len(objects), count)
+				b.Fatalf("only %d of %d were made; the last experiment has %+v", len(objects), count, w.experiment().Status)
 			}
 		}
 		return objects
@@ -162,7 +153,7 @@ func BenchmarkManyExperiments(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// tally passes on the objects that are added. It keeps up with the watch, which the server would else end.
+// tally passes on the objects that are added.
 func tally(changes watch.Interface) <-chan client.Object {
 	added := make(chan client.Object, 8**crowd)
 	go func() {

@@ -29,6 +29,7 @@ func TestOnARealAPIServer(t *testing.T) {
 
 		"stuck: no free GPU":                         waitsForAGPU,
 		"stuck: quota on pods and on Jobs":           waitsForQuota,
+		"stuck: in a queue, before and after it ran": waitsInAQueue,
 		"stuck: image pull, then a missing secret":   waitsForImageAndSecret,
 		"stuck: out of memory, and the rest go on":   runsOutOfMemory,
 		"stuck: bad data, with no corpus text shown": failsOnBadData,

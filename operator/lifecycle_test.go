@@ -69,12 +69,7 @@ func showsProgress(t *testing.T, w *world) {
 	w.apply("x", oneModel)
 	w.finish("prepare")
 	w.run("train-odee")
-	e := w.experiment()
-	changes, err := w.client.Watch(t.Context(), &v1alpha1.ExperimentList{}, &client.ListOptions{
-		Namespace: w.namespace, Raw: &metav1.ListOptions{ResourceVersion: e.ResourceVersion},
-	})
-	must(t, err)
-	defer changes.Stop()
+	e, changes := w.experiment(), w.watch(&v1alpha1.ExperimentList{})
 
 	publisher, began, epoch := bus.NewPublisher(w.busURL), time.Now(), 0
 	defer publisher.Close()

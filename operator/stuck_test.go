@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -63,6 +64,23 @@ func waitsForQuota(t *testing.T, w *world) {
 	w.awaitReason("report", v1alpha1.ReasonQuotaExceeded, "count/jobs.batch")
 	must(t, w.client.Delete(t.Context(), onJobs))
 	w.expectJobs("prepare/1 report/1 train-odee/1")
+}
+
+// Kueue suspends a Job to keep it waiting, and again to preempt it.
+func waitsInAQueue(t *testing.T, w *world) {
+	w.start()
+	w.apply("x", oneModel+", pod: {queueName: research}")
+	pod, job := w.run("prepare"), &batchv1.Job{}
+	must(t, w.get(pod.Labels[batchv1.JobNameLabel], job))
+	w.edit(job, "suspend: true")
+	w.awaitReason("prepare", v1alpha1.ReasonQueued, "Kueue")
+	w.checkpoint(pod)
+	w.until("the pod to go", func() (any, bool) { return nil, w.get(pod.Name, pod) != nil })
+	w.edit(job, "suspend: false")
+	w.finish("prepare")
+	if step := w.awaitStep("prepare", in(bus.Done)); step.Exits != nil || job.Labels["kueue.x-k8s.io/queue-name"] != "research" {
+		t.Errorf("got %+v from a Job with the labels %v", step, job.Labels)
+	}
 }
 
 func waitsForImageAndSecret(t *testing.T, w *world) {

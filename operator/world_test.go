@@ -20,6 +20,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -170,6 +173,18 @@ func (w *world) experiment() *v1alpha1.Experiment {
 	e := &v1alpha1.Experiment{}
 	must(w.t, w.get(w.name, e))
 	return e
+}
+
+// watch gives the changes from now on. It resumes when a busy server ends a watch.
+func (w *world) watch(list client.ObjectList) watch.Interface {
+	must(w.t, w.client.List(w.t.Context(), list, client.InNamespace(w.namespace)))
+	changes, err := watchtools.NewRetryWatcherWithContext(w.t.Context(), list.GetResourceVersion(), &cache.ListWatch{
+		WatchFuncWithContext: func(ctx context.Context, from metav1.ListOptions) (watch.Interface, error) {
+			return w.client.Watch(ctx, list, &client.ListOptions{Namespace: w.namespace, Raw: &from})
+		},
+	})
+	must(w.t, err)
+	return changes
 }
 
 // until polls a condition, which also gives what it saw.

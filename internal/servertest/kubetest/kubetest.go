@@ -12,6 +12,8 @@ import (
 
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"eventsmith.dev/eventsmith/internal/servertest"
 )
 
 const startTimeout = 2 * time.Minute
@@ -33,10 +35,10 @@ func Start(t testing.TB, crds ...string) *Kubernetes {
 		CRDDirectoryPaths: crds, ErrorIfCRDPathMissing: true, UseExistingCluster: new(false),
 		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: startTimeout}, ControlPlaneStartTimeout: startTimeout, ControlPlaneStopTimeout: startTimeout,
 	}
-	env.ControlPlane.KubectlPath = find(t, "kubectl")
-	env.ControlPlane.Etcd = &envtest.Etcd{Path: find(t, "etcd")}
+	env.ControlPlane.KubectlPath = servertest.Program(t, "kubectl")
+	env.ControlPlane.Etcd = &envtest.Etcd{Path: servertest.Program(t, "etcd")}
 	api := env.ControlPlane.GetAPIServer()
-	api.Path = find(t, "kube-apiserver")
+	api.Path = servertest.Program(t, "kube-apiserver")
 	// Left to itself, it looks for the machine's default route, and there may be none.
 	api.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
 	t.Cleanup(func() {
@@ -71,7 +73,7 @@ func (k *Kubernetes) start(name string, args ...string) {
 	k.t.Helper()
 	args = append(args, "--kubeconfig="+k.Kubeconfig, "--leader-elect=false", "--secure-port=0")
 	var log bytes.Buffer
-	program := exec.Command(find(k.t, name), args...)
+	program := exec.Command(servertest.Program(k.t, name), args...)
 	program.Stdout, program.Stderr = &log, &log
 	if err := program.Start(); err != nil {
 		k.t.Fatal(err)
@@ -82,17 +84,4 @@ func (k *Kubernetes) start(name string, args ...string) {
 			k.t.Errorf("%s ended by itself:\n%s", name, &log)
 		}
 	})
-}
-
-func find(t testing.TB, name string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		advice := name + " is not on the PATH; `make test` provides it"
-		if os.Getenv("CI") == "true" {
-			t.Fatal(advice)
-		}
-		t.Skip(advice)
-	}
-	return path
 }

@@ -10,7 +10,8 @@ images=(operator worker minio nats)
 "$hack/with.sh" native -- go build -o bin/ ./cmd/eventsmith
 # Built here, since the node has no way out to fetch modules.
 "$hack/with.sh" native -- go test -tags e2e -c -o out/e2e.test ./test/e2e
-tests=(env --chdir test/e2e "PATH=$PWD/bin:$PATH" "$PWD/out/e2e.test" -test.v -test.timeout 60m -test.parallel 32 "$@")
+PATH=$PWD/bin:$PATH
+tests=(env --chdir test/e2e "$PWD/out/e2e.test" -test.v -test.timeout 60m -test.parallel 32 "$@")
 
 case ${CLUSTER:-own} in
 own)

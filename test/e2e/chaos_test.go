@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -55,6 +54,13 @@ func TestASecondReleaseLosesNothingWhateverIsKilled(t *testing.T) {
 	undisturbed, _ := first.pull(t, name)
 	mustHoldTheSameResults(t, undisturbed, disturbed)
 	r.mustSurviveUninstalling(t, name)
+
+	user.run(t, "eventsmith", "gc", "--forget", name, "--yes")
+	left, err := user.store(t).List(t.Context(), "")
+	check(t, err)
+	for _, object := range left {
+		t.Errorf("forgetting the only run has left %s", object.Name)
+	}
 }
 
 // experimentWithLocalData writes a file for all seven models, each of which trains for a few seconds.
@@ -143,7 +149,7 @@ func mustHoldTheSameResults(t *testing.T, want, got string) {
 				weights++
 			}
 			if read(t, want, path) != read(t, got, path) {
-				t.Errorf("%s differs", filepath.FromSlash(path))
+				t.Errorf("%s differs", path)
 			}
 			return nil
 		}))

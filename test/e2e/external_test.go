@@ -33,9 +33,9 @@ func TestAReleaseRunsOnAnExternalStoreWithAPrivateCA(t *testing.T) {
 		"--from-literal=url=nats://"+first.secret(t, "eventsmith-nats", "token")+"@eventsmith-nats."+first.namespace+".svc:4222")
 	check(t, r.install(t.Context()))
 
-	r.run(t, "eventsmith", "submit", write(t, t.TempDir(), "experiment.yaml", manifest(v1alpha1.Kind, "outside", tiny)))
-	_, result := r.pull(t, "outside")
-	runOf(t, result, "odee")
+	dir := t.TempDir()
+	r.run(t, "eventsmith", "submit", write(t, dir, "experiment.yaml", manifest(v1alpha1.Kind, "outside", tiny)), "--out", dir+"/out")
+	mustContain(t, read(t, dir, "out", "report.md"), "odee")
 	if objects, err := first.store(t).List(t.Context(), "external"); len(objects) == 0 {
 		t.Errorf("nothing is below the prefix: %v", err)
 	}

@@ -29,7 +29,7 @@ func TestAnExtractionWithAKilledPodOutputsEveryDocumentOnce(t *testing.T) {
 	const shards = extractionLabel + "bulk,batch.kubernetes.io/job-completion-index"
 	r.apply(t, manifest("Extraction", "bulk", " {model: \"experiment:demo\", input: texts, output: events, parallelism: 2}"))
 
-	victim, err := r.podThatLogs(t.Context(), shards+"=0", "started")
+	victim, err := r.podThatLogs(t.Context(), shards+"=0", "extracting")
 	check(t, err)
 	check(t, kill(t.Context(), victim))
 	var extraction v1alpha1.Extraction

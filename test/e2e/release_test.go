@@ -99,7 +99,7 @@ func (r *release) describe() string {
 	for _, command := range []string{
 		"get pods,jobs,experiments,extractions --output=wide",
 		"get events --field-selector=type=Warning",
-		"logs --selector=app.kubernetes.io/component=operator --tail=30",
+		"logs --selector=app.kubernetes.io/component=operator --tail=10",
 	} {
 		out, err := output(context.Background(), "", "kubectl", append(strings.Fields(command), "--namespace="+r.namespace)...)
 		if err != nil {

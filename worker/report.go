@@ -75,7 +75,7 @@ func (t task) scored(ctx context.Context, result plan.Result, gold map[string]*s
 		return run, err
 	}
 	// The result may have been trained from the same encoder under another name.
-	run.Training.Encoder = cmp.Or(result.Encoder, run.Training.Encoder)
+	run.Training.Encoder = cmp.Or(Shown(result.Encoder), run.Training.Encoder)
 	return run, nil
 }
 

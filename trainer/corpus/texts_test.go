@@ -1,0 +1,91 @@
+package corpus_test
+
+import (
+	"strings"
+	"testing"
+
+	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/event"
+)
+
+// linesOf gives each text of a path in the native format, without its empty events, and each fault.
+func linesOf(path string, opts corpus.Options) string {
+	var lines []string
+	for doc, err := range corpus.Texts(path, opts) {
+		line, _ := corpus.AppendDocument(nil, doc)
+		if err != nil {
+			line = []byte(err.Error())
+		}
+		lines = append(lines, strings.Replace(string(line), `,"events":[]`, "", 1))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
+	const want = `{"id":"a","text":"One, \"two\".\r\nThree","source":"wire"}` + "\n" + `{"id":"#2","text":"Four; five","source":""}`
+	saved := files{
+		"clean.csv":  "id,body,source\na,\"One, \"\"two\"\".\r\nThree\",wire\n,Four; five,\n",
+		"excel.csv":  "\uFEFFsep=;\r\nID;Body ;source;\r\na;\"One, \"\"two\"\".\r\nThree\";wire;\r\n;;;\r\n;\"Four; five\";;\r\n;;;\r\n",
+		"titled.tsv": "Reports of May\n\nsource\tid\tbody\nwire\ta\t\"One, \"\"two\"\".\r\nThree\"\n\n\t\tFour; five",
+		"short.CSV":  "id,body,source\na,\"One, \"\"two\"\".\r\nThree\",wire\n,Four; five\n",
+	}
+	saved.enter(t)
+	for name := range saved {
+		if got := linesOf(name, corpus.Options{TextField: "body"}); got != want {
+			t.Errorf("%s:\n%s\nwant\n%s", name, got, want)
+		}
+	}
+}
+
+func TestTextsKeepTheirFieldsAndFaultsSayWhereAndWhat(t *testing.T) {
+	files{
+		"fields.json":   "[{\"body\": \"a\", \"text\": 1, \"events\": [{}], \"doc_id\": 5, \"tags\": [\n1,\n2]}]",
+		"clash.csv":     "body,text,events,x,x,\na,b,c,d,e,f\n",
+		"lines.log":     "one\r\n\r\n {\"text\": \"two\"}\n",
+		"folder/a.csv":  "text\nb\n",
+		"folder/b.txt":  "c",
+		"other.csv":     "id,body\n1,a\n",
+		"comma.csv":     "id,text\n1,a, b\n2,c\n",
+		"unclosed.csv":  "id,text\n1,a\n2,\"b\n3,c\n",
+		"encoded.csv":   "text\na\ncaf\xe9\n",
+		"unlabelled.js": `{"text": "a"}`,
+	}.enter(t)
+	for _, c := range []struct {
+		path string
+		opts corpus.Options
+		want string
+	}{
+		{"fields.json", corpus.Options{TextField: "body"}, `{"id":"5","text":"a","input_text":1,"tags":[1,2]}`},
+		{"clash.csv", corpus.Options{TextField: "body"}, `{"id":"#1","text":"a","input_text":"b","input_events":"c","x":"d","x_2":"e","#6":"f"}`},
+		{"lines.log", corpus.Options{Format: corpus.Lines}, `{"id":"#1","text":"one"}` + "\n" + `{"id":"#3","text":" {\"text\": \"two\"}"}`},
+		{"unlabelled.js", corpus.Options{Format: corpus.Plain}, `{"id":"unlabelled","text":"{\"text\": \"a\"}"}`},
+		{"folder", corpus.Options{}, `{"id":"a#1","text":"b"}` + "\n" + `{"id":"b","text":"c"}`},
+		{"other.csv", corpus.Options{}, `other.csv: has no column "text", as it starts with "id,body"; name`},
+		{"comma.csv", corpus.Options{}, "comma.csv:2: has 3 cells, but the header has 2; put a text that holds ',' in quotes\n" + `{"id":"2"`},
+		{"unclosed.csv", corpus.Options{}, `{"id":"1","text":"a"}` + "\nunclosed.csv:3: has a quote"},
+		{"encoded.csv", corpus.Options{}, `{"id":"#1","text":"a"}` + "\nencoded.csv:3: is not UTF-8"},
+	} {
+		if got := linesOf(c.path, c.opts); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%s:\n%s\nwant\n%s", c.path, got, c.want)
+		}
+	}
+}
+
+func TestCSVRepeatsTheFieldsOfTheFirstDocumentAsText(t *testing.T) {
+	events := []event.Event{{ID: "E1", Type: "A"}}
+	var out strings.Builder
+	w := corpus.NewArgumentCSVWriter(&out)
+	err := corpus.WriteAll(w, []event.Document{
+		{ID: "a", Events: events, Extra: []event.Field{{Name: "type", JSON: `"=1+1"`}, {Name: "n", JSON: "-5"}}},
+		{ID: "b", Events: events, Extra: []event.Field{{Name: "n", JSON: "null"}, {Name: "late", JSON: "1"}, {Name: "type", JSON: "[1]"}}},
+	})
+	rows := strings.Split(out.String(), "\n")
+	for i, end := range []string{",argument_confidence,input_type,n", ",'=1+1,-5", ",[1],"} {
+		if err != nil || !strings.HasSuffix(rows[i], end) {
+			t.Errorf("row %q, %v; want it to end in %q", rows[i], err, end)
+		}
+	}
+	if notes := w.Notes(); len(notes) != 1 || notes[0].First != "b" {
+		t.Errorf("notes = %+v", notes)
+	}
+}

@@ -94,6 +94,11 @@ func TestDecisions(t *testing.T) {
 			clear(s.attempts)
 			s.decide()
 		}, "Running waiting/1 waiting/1 waiting/0 waiting/0"},
+		{"a Job that the cache lacks is not given up", "", func(s *simulation) {
+			clear(s.attempts)
+			s.storeErr = store.ErrUnavailable
+			s.decide()
+		}, "Running waiting/1 waiting/1 waiting/0 waiting/0 StoreUnavailable"},
 		{"new settings replace only what has not started", "", func(s *simulation) {
 			s.attempts[s.Status.Step(odee).Job], s.template = jobs.Attempt{Stage: jobs.Running}, "upgraded"
 			s.decide()

@@ -68,7 +68,8 @@ func (t *extractionTurn) plan(step, next *v1alpha1.StepStatus) {
 		t.awaitStore(step)
 	case unconfirmed:
 		// A plan from before an edit may be there, so only a success counts.
-		if t.confirm(step, t.attempts[step.Job].Exit == 0 && t.found.Shards > 0); step.HasResult() {
+		a := t.attempts[step.Job]
+		if t.confirm(step, a.Stage == jobs.Ended && a.Exit == 0 && t.found.Shards > 0); step.HasResult() {
 			next.Key = t.found.Digest
 		}
 	case !idle(step) || !t.due(step):

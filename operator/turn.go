@@ -58,8 +58,9 @@ func (t *turn) recheckIn(wait time.Duration) {
 	}
 }
 
-// follow brings a step up to date with its attempt. It reports whether that has come to an end which
-// the store must confirm: a success, or a last failure, as a worker may die after its commit.
+// follow brings a step up to date with its attempt. It reports whether the store must be asked
+// what comes next: after a success; after a last failure, as a worker may die after its commit; and
+// when the Job is missing.
 func (t *turn) follow(step *v1alpha1.StepStatus) (unconfirmed bool) {
 	if step.Job == "" {
 		return false
@@ -80,9 +81,8 @@ func (t *turn) follow(step *v1alpha1.StepStatus) (unconfirmed bool) {
 	case a.Stage == jobs.Running && step.State == bus.Running && step.Reason != v1alpha1.ReasonSuspended:
 	case a.Stage == jobs.Running:
 		step.Change(bus.Running, "", "", t.now)
-	case a.Stage == jobs.Absent:
-		// The status is written before the Job is made, so this attempt is still to come.
-		step.Job, step.Attempts = "", step.Attempts-1
+	case a.Stage == jobs.Absent && !t.suspended:
+		return true
 	case t.suspended || a.Template != t.template:
 		t.withdraw(step)
 	case step.State != bus.Retrying || a.Reason != v1alpha1.ReasonStarting: // why it is retried says more
@@ -97,7 +97,7 @@ func (t *turn) withdraw(step *v1alpha1.StepStatus) {
 	step.Change(bus.Waiting, "", "", t.now)
 }
 
-// confirm ends an attempt that follow left open, by whether the store has its result.
+// confirm settles an attempt that follow left open, by whether the store has its result.
 func (t *turn) confirm(step *v1alpha1.StepStatus, committed bool) {
 	a := t.attempts[step.Job]
 	switch {
@@ -105,6 +105,10 @@ func (t *turn) confirm(step *v1alpha1.StepStatus, committed bool) {
 		t.ended = append(t.ended, ending{step: step.Name})
 		step.Job = ""
 		step.Change(bus.Done, "", "", t.now)
+	case a.Stage == jobs.Absent:
+		// The status is written before the Job is made, so that may have failed. If the cache is merely
+		// behind, the name keeps the Job from being made twice.
+		t.start = append(t.start, step.Name)
 	case a.Exit == 0:
 		a.Exit, a.Reason = 1, v1alpha1.ReasonCrashed
 		a.Message = "it finished, but the operator finds no result; check that workers and operator use the same store"
@@ -149,9 +153,7 @@ func (t *turn) launch(step *v1alpha1.StepStatus) {
 	step.Attempts++
 	step.Job, step.RetryTime = jobs.Name(t.owner, t.revision, step.Name, step.Attempts), nil
 	t.start = append(t.start, step.Name)
-	// A Job that was refused is likely to be so again, and its reason stays until the answer is in.
-	refused := step.Reason == v1alpha1.ReasonQuotaExceeded || step.Reason == v1alpha1.ReasonCannotStart
-	if starting := jobs.Starting(); !refused && (step.State != bus.Retrying || step.Reason == v1alpha1.ReasonStoreUnavailable) {
+	if starting := jobs.Starting(); step.State != bus.Retrying || step.Reason == v1alpha1.ReasonStoreUnavailable {
 		step.Change(bus.Waiting, starting.Reason, starting.Message, t.now)
 	}
 }

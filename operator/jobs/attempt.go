@@ -63,6 +63,9 @@ func Read(o Objects, ran bool, now time.Time) Attempt {
 	for i, pod := range slices.SortedFunc(slices.Values(o.Pods), newestFirst) {
 		pods[i] = readPod(&pod, o.Warnings[pod.UID], now)
 	}
+	if o.Job == nil && len(pods) == 1 && o.Pods[0].Labels[v1alpha1.LabelStep] != v1alpha1.StepExtract {
+		return pods[0] // the caches of Jobs and of pods are not in step
+	}
 	if o.Job == nil {
 		return withoutJob(pods, ran)
 	}

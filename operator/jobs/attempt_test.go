@@ -33,6 +33,7 @@ func TestReadingAnAttempt(t *testing.T) {
 		{name: "nothing yet", want: "absent"},
 		{name: "all gone after it ran", ran: true, want: "ended 75 Interrupted: its Job was deleted"},
 		{name: "a deleted Job's pod is still saving", pods: []string{deleted("12:00:30") + running}, ran: true, want: "running"},
+		{name: "a pod is known before its Job", pods: []string{exited(2, "", "")}, want: "ended 2"},
 		{name: "a lost node", job: plain, pods: []string{deleted("11:59:40") + running}, want: "ended 75 Interrupted: its node no longer answers"},
 		{name: "a pod that finished and is gone", job: "{status: {conditions: [{type: Complete, status: 'True'}]}}", want: "ended 0"},
 		{name: "a pod that failed and is gone", job: "{" + failed, want: "ended 75"},

@@ -23,7 +23,7 @@ import (
 const (
 	// OwnerName annotates Jobs and pods with their owner's whole name, which a label may not hold.
 	OwnerName = "eventsmith.dev/owner-name"
-	// templateKey annotates a Job with Task.Template.
+	// templateKey annotates them with Task.Template.
 	templateKey = "eventsmith.dev/template"
 	queueLabel  = "kueue.x-k8s.io/queue-name"
 	// keptSeconds is how long a finished Job stays for kubectl. Its log and outcome are kept elsewhere.
@@ -97,11 +97,11 @@ func Build(c *config.Config, t Task) *batchv1.Job {
 		v1alpha1.LabelStep:      cut(t.Step.Name, labelLength),
 		v1alpha1.LabelAttempt:   strconv.Itoa(t.Step.Attempts),
 	}
-	annotations := map[string]string{OwnerName: t.Owner.GetName()}
+	annotations := map[string]string{OwnerName: t.Owner.GetName(), templateKey: t.Template}
 	job := &batchv1.Job{
 		ObjectMeta: metav1.ObjectMeta{
 			Name: t.Step.Job, Namespace: t.Owner.GetNamespace(), Labels: maps.Clone(labels),
-			Annotations: merged(annotations, map[string]string{templateKey: t.Template}),
+			Annotations: maps.Clone(annotations),
 			// Without blockOwnerDeletion, deleting the owner never waits for a pod.
 			OwnerReferences: []metav1.OwnerReference{{
 				APIVersion: v1alpha1.APIVersion, Kind: t.Owner.Kind, Name: t.Owner.GetName(), UID: t.Owner.GetUID(), Controller: new(true),

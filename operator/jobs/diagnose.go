@@ -85,7 +85,7 @@ func readPod(pod *corev1.Pod, warning string, now time.Time) Attempt {
 	default:
 		a = readPending(pod, state.Waiting, warning)
 	}
-	a.Node = pod.Spec.NodeName
+	a.Node, a.Template = pod.Spec.NodeName, pod.Annotations[templateKey]
 	if state.Running != nil {
 		a.Started = state.Running.StartedAt.Time
 	} else if ended != nil && ended.StartedAt.Unix() > 0 { // one that could not start says 1970

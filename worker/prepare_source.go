@@ -8,6 +8,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/findings"
@@ -116,8 +117,9 @@ func (src Source) encoders(ctx context.Context) (map[string]hub.Encoder, error) 
 	return encoders, nil
 }
 
-// Shown is a location as findings name it: a URL without its credentials, and a path as it is.
-func Shown(location string) string { return redact.URL(location) }
+// Shown is a location as findings name it: a URL without its credentials, an upload by its own name, and
+// a path as it is.
+func Shown(location string) string { return redact.URL(record.AsSubmitted(location)) }
 
 // inDir resolves a relative path against dir, and leaves URLs and absolute paths as they are.
 func inDir(dir, location string) string {

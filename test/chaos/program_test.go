@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -28,6 +30,8 @@ var (
 	binary string
 )
 
+const program = "../../cmd/eventsmith"
+
 func TestMain(m *testing.M) { os.Exit(withBinary(m)) }
 
 func withBinary(m *testing.M) int {
@@ -38,12 +42,23 @@ func withBinary(m *testing.M) int {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "eventsmith")
-	if said, err := exec.Command("go", "build", "-ldflags=-s", "-o", binary, "../../cmd/eventsmith").CombinedOutput(); err != nil {
+	if said, err := exec.Command("go", "build", "-ldflags=-s", "-o", binary, program).CombinedOutput(); err != nil {
 		fmt.Printf("%v\n%s", err, said)
 		return 1
 	}
 	return m.Run()
 }
+
+// dependOnSources lists the program's folders during a test. Otherwise `go test` would not know that the
+// result depends on them, and would answer from its cache after they have changed.
+var dependOnSources = sync.OnceValue(func() error {
+	dirs, err := exec.Command("go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Dir}}{{end}}", program).Output()
+	for dir := range strings.Lines(string(dirs)) {
+		_, listErr := os.ReadDir(strings.TrimSpace(dir))
+		err = errors.Join(err, listErr)
+	}
+	return err
+})
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -82,6 +97,7 @@ type runner struct {
 
 func start(t *testing.T, command ...string) *runner {
 	t.Helper()
+	must(t, dependOnSources())
 	r := &runner{cmd: exec.Command(command[0], command[1:]...), ended: make(chan struct{})}
 	r.cmd.Env = append(os.Environ(), "GOMAXPROCS=1")
 	r.cmd.Stdout, r.cmd.Stderr = &r.said, &r.said

@@ -15,6 +15,9 @@ import (
 // batchTokens is the size of a batch in prediction: what stays in a CPU's cache, or keeps a GPU busy.
 var batchTokens = map[tensor.Device]int{tensor.CPU: 2048, tensor.GPU: 16384}
 
+// A small model pays about 1/batchOverhead of a full batch for any batch, however few its windows.
+const batchOverhead = 8
+
 // Candidates gives what the network considers possible in each document. It reads only their texts.
 func (n *Network) Candidates(ctx context.Context, docs []event.Document) ([]candidate.Set, error) {
 	r := n.Read(docs)
@@ -83,8 +86,12 @@ func (n *Network) Advance(readings ...*Reading) error {
 	var (
 		pieces []*piece
 		batch  []window.Window
+		left   int
 	)
-	for r := longest(readings); r != nil && (pieces == nil || n.fits(pieces)); r = longest(readings) {
+	for _, r := range readings {
+		left += len(r.left)
+	}
+	for r := longest(readings); r != nil && (pieces == nil || n.joins(pieces, r.left[0], left-len(pieces))); r = longest(readings) {
 		pieces, batch, r.left = append(pieces, r.left[0]), append(batch, r.left[0].Window), r.left[1:]
 	}
 	return n.predict(pieces, batch)
@@ -107,9 +114,15 @@ func (n *Network) predict(pieces []*piece, batch []window.Window) error {
 	return n.predict(pieces[half:], batch[half:])
 }
 
-// fits reports whether a batch has room for one more piece.
-func (n *Network) fits(batch []*piece) bool {
-	return (len(batch)+1)*n.width(batch[0]) <= batchTokens[n.Backend.Device]
+// joins reports whether the next of those left goes into a batch. It does not if there is no room, or if
+// padding it and the shorter ones after it would cost more than another batch.
+func (n *Network) joins(batch []*piece, next *piece, left int) bool {
+	size, width := batchTokens[n.Backend.Device], n.width(batch[0])
+	room, overhead := size/width-len(batch), size/batchOverhead
+	if n.Encoder.Transformer() {
+		overhead = size / 2 // its encoder does not pad, and is nearly all of the work
+	}
+	return room > 0 && (width-n.width(next))*min(room, left) <= overhead
 }
 
 // longest gives the reading whose next window is longest, or nil if all are done.

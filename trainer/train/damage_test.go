@@ -66,7 +66,7 @@ func names(err error, path string) bool {
 
 func TestAnEncoderWithAFileCutShortIsRefusedByThatName(t *testing.T) {
 	job := newJob(t, "odee", true, examples(), 1)
-	whole := edited(t, job.EncoderDir, "vocab.txt", func(text string) string { return strings.TrimSpace(text) })
+	whole := edited(t, job.EncoderDir, "vocab.txt", strings.TrimSpace)
 	for _, name := range []string{"config.json", "vocab.txt", "tokenizer_config.json", "model.safetensors"} {
 		for _, share := range []int{0, 60} {
 			job.EncoderDir = edited(t, whole, name, func(text string) string { return strings.TrimSpace(text[:len(text)*share/100]) })

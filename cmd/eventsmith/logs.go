@@ -52,10 +52,10 @@ type logPrinter struct {
 }
 
 func (p *logPrinter) run(ctx context.Context, follow bool, notes io.Writer) error {
-	for {
+	for first := true; ; first = false {
 		// The status comes first: an attempt stores its last lines before it ends.
 		status, ended, err := p.status(ctx)
-		if err != nil {
+		if err != nil && (first || !cluster.Passing(err)) {
 			return err
 		}
 		ended = ended || !follow

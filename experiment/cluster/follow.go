@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
+	"net/http"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -35,6 +37,15 @@ func Refused(e *v1alpha1.Experiment) bool {
 	return e.Status.Reason == v1alpha1.ReasonInvalidSpec || e.Status.Reason == v1alpha1.ReasonNotAllowed
 }
 
+// Passing reports whether an error may be no more than a lost connection or a busy API server.
+func Passing(err error) bool {
+	if status, answered := errors.AsType[*apierrors.StatusError](err); answered {
+		code := status.Status().Code
+		return code >= http.StatusInternalServerError || code == http.StatusTooManyRequests
+	}
+	return errors.As(err, new(net.Error)) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
 // Follow shows an Experiment's steps until it is Settled, and gives it as it is then. It waits out an API
 // server that cannot be reached, and says so in notes.
 func (r *Release) Follow(ctx context.Context, e *v1alpha1.Experiment, show func(bus.Event), notes io.Writer) (*v1alpha1.Experiment, error) {
@@ -44,7 +55,7 @@ func (r *Release) Follow(ctx context.Context, e *v1alpha1.Experiment, show func(
 		switch next, err := r.poll(ctx, e.Name); {
 		case ctx.Err() != nil:
 			return e, ctx.Err()
-		case apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
+		case err != nil && !Passing(err):
 			return e, err
 		case err != nil:
 			note = "waiting for the cluster, which does not answer"

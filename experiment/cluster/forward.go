@@ -47,11 +47,36 @@ func (r *Release) dialer(s service) Dial {
 }
 
 func (r *Release) connect(ctx context.Context, s service) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
 	pod, port, err := r.backend(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	tunnel, err := r.tunnel(s.namespace, pod)
+	// client-go's dialers take no context, and wait for good on a server that says nothing.
+	var conn net.Conn
+	done := make(chan error)
+	go func() {
+		opened, err := r.forward(s.namespace, pod, port)
+		conn = opened
+		select {
+		case done <- err:
+		case <-ctx.Done():
+			if err == nil {
+				opened.Close()
+			}
+		}
+	}()
+	select {
+	case err := <-done:
+		return conn, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (r *Release) forward(namespace, pod string, port int) (net.Conn, error) {
+	tunnel, err := r.tunnel(namespace, pod)
 	if err != nil {
 		return nil, advise(err)
 	}

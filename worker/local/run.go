@@ -72,14 +72,19 @@ func Run(ctx context.Context, o Options) (*report.Report, error) {
 	}
 	r.watch = newWatch(run.ID, filepath.Join(r.folder.Scratch, "nats"), o.Progress, r.journal)
 	defer r.watch.close()
+	defer context.AfterFunc(ctx, func() {
+		fmt.Fprintln(r.watch.display, "stopping once the steps have saved their work; interrupt again to lose it and end now")
+	})()
 	if o.Started != nil {
 		o.Started(s, r.watch.url)
 	}
 
 	result, err := r.run(ctx, run)
-	if unsaved := r.journal.close(ctx, result, err); result == nil {
+	unsaved := r.journal.close(ctx, result, err)
+	if result == nil {
 		return nil, orInterrupted(ctx, err)
-	} else if unsaved != nil {
+	}
+	if unsaved != nil {
 		return result, fmt.Errorf("record the run: %w", unsaved)
 	}
 	return result, r.incomplete()

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
 	"eventsmith.dev/eventsmith/experiment/record"
@@ -87,18 +88,25 @@ func lacking(ctx context.Context, s store.Store, folder string, files []file) ([
 }
 
 func put(ctx context.Context, s store.Store, folder string, files []file, say func(string)) error {
-	var total int64
+	var left atomic.Int64
 	for _, f := range files {
-		total += f.Size
+		left.Add(f.Size)
 	}
-	var done atomic.Int64
+	tell := func(bytes int64) { say(humanize.Bytes(uint64(bytes)) + " to send") }
+	if len(files) > 0 {
+		tell(left.Load())
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(transfers)
 	for _, f := range files {
 		group.Go(func() error {
-			say(fmt.Sprintf("sending %s, %.1f MB of %.1f", path.Base(f.Name), float64(done.Load())/1e6, float64(total)/1e6))
-			defer done.Add(f.Size)
-			return f.put(ctx, s, folder+"/"+f.Name)
+			if err := f.put(ctx, s, folder+"/"+f.Name); err != nil {
+				return err
+			}
+			if bytes := left.Add(-f.Size); bytes > 0 {
+				tell(bytes)
+			}
+			return nil
 		})
 	}
 	return group.Wait()

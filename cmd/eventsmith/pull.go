@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,10 +37,7 @@ after the Experiment has been deleted too, and fetches only what DIR lacks.`,
 				if err != nil {
 					return err
 				}
-				if out == "" {
-					out = args[0]
-				}
-				return pull(ctx, s, run, out, cmd.OutOrStdout())
+				return pull(ctx, s, run, cmp.Or(out, args[0]), cmd.OutOrStdout(), cmd.ErrOrStderr())
 			})
 		},
 	}
@@ -83,7 +81,8 @@ func loadRun(ctx context.Context, s store.Store, name string) (record.Run, error
 	return run, fmt.Errorf("%w; it has runs such as %s", err, strings.Join(names, ", "))
 }
 
-func pull(ctx context.Context, s store.Store, run record.Run, dir string, stdout io.Writer) error {
+func pull(ctx context.Context, s store.Store, run record.Run, dir string, stdout, stderr io.Writer) error {
+	fmt.Fprintf(stderr, "pulling %s into %s\n", run.Name, dir)
 	result, err := export.Pull(ctx, s, run, dir)
 	if ctx.Err() != nil {
 		return errors.New("interrupted; pull again to go on from here")

@@ -82,7 +82,7 @@ func (s submission) run(ctx context.Context, stdout, stderr io.Writer) error {
 	if e.Status.Phase == v1alpha1.Failed {
 		return failure
 	}
-	return errors.Join(s.conclude(ctx, results, e, stdout), failure)
+	return errors.Join(s.conclude(ctx, results, e, stdout, stderr), failure)
 }
 
 // carryOut uploads, applies and follows.
@@ -122,13 +122,13 @@ func (s submission) carryOut(ctx context.Context, release *cluster.Release, resu
 }
 
 // conclude shows the closing table, and pulls the results if asked to.
-func (s submission) conclude(ctx context.Context, results store.Store, e *v1alpha1.Experiment, stdout io.Writer) error {
+func (s submission) conclude(ctx context.Context, results store.Store, e *v1alpha1.Experiment, stdout, stderr io.Writer) error {
 	run, err := record.Load(ctx, results, e.Name)
 	if err != nil {
 		return err
 	}
 	if s.out != "" {
-		return pull(ctx, results, run, s.out, stdout)
+		return pull(ctx, results, run, s.out, stdout, stderr)
 	}
 	scored, err := record.Report(ctx, results, run)
 	if err == nil {

@@ -115,7 +115,8 @@ func (r *release) operate(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	ctx := r.t.Context()
 	run := record.Run{Name: e.Name, ID: string(e.UID), Revision: fmt.Sprint(e.Generation), Spec: e.Spec}
-	for i := 0; i < len(run.Steps()); i++ {
+	for len(run.Status.Steps) < len(run.Steps()) { // which grow once prepare is done
+		i := len(run.Status.Steps)
 		run.Status.Steps = append(run.Status.Steps, r.runPod(ts, s, run, run.Steps()[i]))
 		if i == 0 && run.Status.Steps[0].HasResult() {
 			run.Prepared, err = record.ReadJSON[*plan.Prepared](ctx, s, run.Steps()[0].Key, plan.PreparedFile)

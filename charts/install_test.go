@@ -14,11 +14,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"eventsmith.dev/eventsmith/internal/servertest"
+	"eventsmith.dev/eventsmith/internal/servertest/kubetest"
 )
 
 func TestOnARealAPIServer(t *testing.T) {
-	server := servertest.StartKubernetes(t)
+	server := kubetest.Start(t)
 	api, err := client.New(server.Config, client.Options{FieldValidation: metav1.FieldValidationStrict})
 	check(t, err)
 	api = client.NewNamespacedClient(api, "team")

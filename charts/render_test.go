@@ -50,7 +50,7 @@ worker: {serviceAccountAnnotations: {example.com/role: writer}}
 func helm(t *testing.T, values string, args ...string) (string, error) {
 	t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), servertest.Helm(t), append(args, "--values=-")...)
+	cmd := exec.CommandContext(t.Context(), servertest.Program(t, "helm"), append(args, "--values=-")...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(values), &stderr
 	out, err := cmd.Output()
 	if err != nil {

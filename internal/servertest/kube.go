@@ -19,5 +19,3 @@ func Program(t testing.TB, name string) string {
 	}
 	return path
 }
-
-var kubernetesProgram = Program

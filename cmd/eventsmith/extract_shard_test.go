@@ -16,6 +16,7 @@ import (
 
 	"eventsmith.dev/eventsmith"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/shard"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/internal/servertest"
@@ -179,10 +180,24 @@ func TestFinishedShardsAreKeptUnlessTheirTextsModelOrSettingsChange(t *testing.T
 	j.wantEachOnce(docs)
 }
 
+func TestAnExtractionKeepsItsModelWhenTheExperimentMovesOn(t *testing.T) {
+	docs, dir := numbered(t, 4), t.TempDir()
+	succeeds(t, os.CopyFS(dir, os.DirFS(served(t, "out/store"))))
+	j := bulkJob{t, got(store.Open(dir))(t)}.with(docs)
+	p := j.plan("--model", "experiment:tiny")
+	if !strings.HasPrefix(p.Model, "experiment:tiny/") {
+		t.Errorf("the plan names %s", p.Model)
+	}
+	succeeds(t, os.RemoveAll(filepath.Join(dir, record.Root)))
+	j.finish(p)
+	j.wantEachOnce(docs)
+}
+
 func TestPlanningRefusesBadInputAndOutputsThatAreNotItsOwn(t *testing.T) {
 	j, model := newBulkJob(t, numbered(t, 1)), served(t, "out/models/odee")
 	succeeds(t, j.store.Write(t.Context(), "other/a.jsonl", []byte("{\"text\": \"a\"}\n{\"SECRET\": 1}\n")))
 	j.refused("other/a.jsonl:2: has no", "plan", "--model", model, "--input", "other")
+	j.refused("not a model folder", "plan", "--model", t.TempDir(), "--input", "texts")
 	j.refused("inside the other", "plan", "--model", model, "--input", "events/in")
 	j.refused("no Extraction made", "plan", "--model", model, "--input", "texts", "--output", "other")
 	if p := j.plan("--model", model, "--parallelism", "3"); p.Shards != 1 {

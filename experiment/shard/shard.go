@@ -19,6 +19,7 @@ import (
 	"regexp"
 	"strings"
 
+	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/store"
 )
 
@@ -38,6 +39,8 @@ type Plan struct {
 	// Input and Model are locations. Model names one model, even where the spec asked for the best.
 	Input string `json:"input"`
 	Model string `json:"model"`
+	// Result pins an experiment's model, as the experiment may be run again meanwhile.
+	Result *plan.Result `json:"result,omitempty"`
 	// ModelDigest and InputDigest cover the model's files and the documents.
 	ModelDigest   string  `json:"modelDigest"`
 	InputDigest   string  `json:"inputDigest"`
@@ -130,12 +133,12 @@ func ReadProgress(ctx context.Context, s store.Store, prefix string) (Progress, 
 	if err != nil {
 		return Progress{}, err
 	}
-	plan, err := ReadPlan(ctx, output)
+	p, err := ReadPlan(ctx, output)
 	if err != nil {
 		return Progress{}, err
 	}
 	present, err := Names(ctx, output)
-	return plan.Progress(present), err
+	return p.Progress(present), err
 }
 
 // Progress counts the shards whose parts are present.

@@ -79,6 +79,10 @@ func (s *scanner) readHeader(f file, in *input) (header, bool) {
 			s.readFault(s.lineOf(f.path, number), err)
 			return header{}, false
 		}
+		if bytes.ContainsRune(bytes.TrimSpace(line), '\r') {
+			s.fault(s.placeOf(f.path), `ends its lines with CR alone, as "CSV (Macintosh)" does; save it as "CSV UTF-8"`)
+			return header{}, false
+		}
 		if h := parseHeader(line, wanted); len(h.names) > maxColumns {
 			s.fault(s.lineOf(f.path, number), "has more than %d columns, which is the limit; remove some", maxColumns)
 			return header{}, false

@@ -12,7 +12,6 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/shard"
 	"eventsmith.dev/eventsmith/experiment/store"
-	"eventsmith.dev/eventsmith/worker/locate"
 )
 
 // Worker says where a pod works.
@@ -41,14 +40,6 @@ func (w Worker) do(work func(job) error) error {
 	}
 	w.Store = store.Patient(w.Store)
 	return errors.Join(work(job{w, store.Patient(output)}), os.RemoveAll(w.Scratch))
-}
-
-// fetchModel gives a model and the digest of its files.
-func (j job) fetchModel(ctx context.Context, location string) (found locate.Found, digest string, err error) {
-	if found, err = locate.Model(ctx, location, j.Store, j.Scratch); err == nil {
-		digest, err = store.DigestOf(found.Dir)
-	}
-	return found, digest, err
 }
 
 func inputOf(part string) string { return path.Join(shard.InputFolder, part) }

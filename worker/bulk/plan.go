@@ -8,11 +8,13 @@ import (
 	"io/fs"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"eventsmith.dev/eventsmith"
 	"eventsmith.dev/eventsmith/experiment/shard"
 	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/settings"
 )
 
 // Request is what an Extraction asks for.
@@ -39,6 +41,11 @@ func (w Worker) Plan(ctx context.Context, r Request) error {
 	if err := errors.Join(shard.CheckPrefixes(r.Input, w.Output), eventsmith.CheckConfidence(r.MinConfidence)); err != nil {
 		return err
 	}
+	if r.Precision == settings.Auto {
+		r.Precision = ""
+	} else if !slices.Contains([]string{"", settings.FP32, settings.BF16, settings.Int8}, r.Precision) {
+		return errors.New("the precision is none of auto, fp32, bf16 and int8")
+	}
 	return w.do(func(j job) error {
 		plan := shard.Plan{
 			Format: shard.Format, Input: shard.Locate(j.Store, strings.TrimSuffix(r.Input, "/")),
@@ -48,13 +55,9 @@ func (w Worker) Plan(ctx context.Context, r Request) error {
 		if err != nil {
 			return err
 		}
-		model, digest, err := j.fetchModel(ctx, r.Model)
-		if err != nil {
+		if err := j.pinModel(ctx, r.Model, &plan); err != nil {
 			return err
 		}
-		model.Remove()
-		plan.Model, plan.ModelDigest = model.Location, digest
-
 		texts, err := j.spool(ctx, plan.Input, r.Reading)
 		if err != nil {
 			return err

@@ -60,20 +60,17 @@ func (j job) fetchTexts(ctx context.Context, s shard.Shard) (string, error) {
 		return "", fetchErr
 	}
 	if described, err := store.Describe(j.Scratch, s.Name); err != nil || described.SHA256 != s.SHA256 {
-		return "", fmt.Errorf("%s/%s is missing or damaged; create the Extraction again, which keeps the finished shards", j.output, inputOf(s.Name))
+		return "", fmt.Errorf("%s/%s is missing or damaged; change spec.rerun, which keeps the finished shards", j.output, inputOf(s.Name))
 	}
 	return file, nil
 }
 
 func (j job) extract(ctx context.Context, plan shard.Plan, s shard.Shard, texts string, o eventsmith.Options) error {
-	found, digest, err := j.fetchModel(ctx, plan.Model)
+	dir, err := j.fetchModel(ctx, plan)
 	if err != nil {
 		return err
 	}
-	if digest != plan.ModelDigest {
-		return fmt.Errorf("%s has changed since the Extraction began; create the Extraction again to use the new model throughout", plan.Model)
-	}
-	model, err := eventsmith.Load(ctx, found.Dir, o)
+	model, err := eventsmith.Load(ctx, dir, o)
 	if err != nil {
 		return fmt.Errorf("%s: %w", plan.Model, err)
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/report"
@@ -25,6 +26,8 @@ type Found struct {
 	Dir string
 	// Location names this very model, where the user named a run or an experiment.
 	Location string
+	// Result is set for an experiment's model. It stays the same when the experiment is run again.
+	Result *plan.Result
 	// copied is the folder that was made for a download.
 	copied string
 }
@@ -75,6 +78,7 @@ func (f *Found) fetchResult(ctx context.Context, results store.Store, reference 
 		return err
 	}
 	f.Dir, f.Location = filepath.Join(f.copied, "model"), ExperimentPrefix+experiment+"/"+result.Name
+	f.Result = &result
 	return record.FetchModel(ctx, results, result, f.Dir)
 }
 

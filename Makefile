@@ -5,7 +5,7 @@ IMAGES ?= operator worker worker-cuda minio nats
 KILLS ?= 100
 servers = hack/with.sh native minio kubernetes chromium --
 
-.PHONY: build demo test race chaos e2e bench images lint generate verify install gpu-bundle test-gpu
+.PHONY: build demo test race chaos e2e bench images lint generate verify cross install gpu-bundle test-gpu
 
 build:
 	hack/with.sh native -- go build -o bin/ ./cmd/...
@@ -45,6 +45,11 @@ generate:
 
 verify:
 	hack/with.sh native -- hack/verify.sh
+
+# Code that needs libtorch belongs behind "//go:build cgo". Nothing is kept, so nothing is optimised.
+cross:
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' -o /dev/null ./cmd/eventsmith
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l -dwarf=false' -o /dev/null ./cmd/eventsmith
 
 # The libraries go under PREFIX too, so that clearing the cache leaves the installed program working.
 # Make leaves a ~ in PREFIX as it is, and so does a shell inside quotes.

@@ -21,8 +21,3 @@ unformatted=$(sources -name '*.go' | xargs -0 "$(go env GOROOT)/bin/gofmt" -l)
 before=$(checksums)
 go generate ./...
 diff <(echo "$before") <(checksums) || die "the generated files above were out of date and have been rewritten: commit them"
-
-for platform in darwin/arm64 windows/amd64; do
-	CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -o /dev/null ./cmd/eventsmith ||
-		die "the CLI does not build for $platform: code that needs libtorch belongs behind '//go:build cgo'"
-done

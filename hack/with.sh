@@ -49,7 +49,7 @@ use_chromium() {
 	if type -P chromium >/dev/null; then
 		return
 	elif ((EUID == 0)) && type -P apt-get >/dev/null; then
-		apt-get update -qq >&2
+		apt-get update -qq >&2 || true # one broken source need not stop the others
 		DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-noto-cjk >&2
 	else
 		echo "eventsmith: no chromium on the PATH, so the browser's tests are skipped: try 'apt install chromium'" >&2

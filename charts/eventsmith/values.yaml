@@ -125,6 +125,7 @@ podSecurityContext: {runAsUser: 65532, runAsGroup: 65532, fsGroup: 65532}
 privateCA: {configMap: "", key: ca.crt}
 
 # For the store, the hub and downloads. Services of the cluster are always reached directly.
+# The URLs show in the pods' specs, so keep passwords out of them.
 proxy: {https: "", http: "", noProxy: []}
 
 networkPolicy:

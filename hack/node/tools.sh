@@ -8,7 +8,7 @@ libraries=usr/lib/$(uname -m)-linux-gnu
 fill_debian() {
 	local deb missing
 	mkdir -p "$1/downloads" "$1/links"
-	apt-get update -qq || true # one broken source of the host's need not stop us
+	apt-get update -qq || true # one broken source need not stop the others
 	missing=$(apt-get install --simulate --no-install-recommends "${debian_packages[@]}" | awk '/^Inst/ {print $2}')
 	# shellcheck disable=SC2086
 	(cd "$1/downloads" && apt-get download -qq -o APT::Sandbox::User=root "${debian_packages[@]}" $missing)

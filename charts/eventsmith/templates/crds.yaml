@@ -6,9 +6,9 @@
 ---
 {{ toYaml $crd }}
 {{- end }}
-{{- /* With these, a namespace's admin can install a release there, and its viewers can read. */}}
+{{- /* Kubernetes' admin role includes edit, so with these a namespace's admin can install a release there. */}}
 {{- $read := list "get" "list" "watch" }}
-{{- range $role, $verbs := dict "view" $read "admin" (concat $read (list "create" "update" "patch" "delete" "deletecollection")) }}
+{{- range $role, $verbs := dict "view" $read "edit" (concat $read (list "create" "update" "patch" "delete" "deletecollection")) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -20,7 +20,7 @@ rules:
   - apiGroups: [eventsmith.dev]
     resources: [experiments, experiments/status, extractions, extractions/status]
     verbs: {{ toJson $verbs }}
-  {{- if eq $role "admin" }}
+  {{- if eq $role "edit" }}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
   {{- end }}
 {{- end }}

@@ -41,7 +41,7 @@ are carried through. - is standard input, where each record, or each line that i
   eventsmith extract --model out/first --text-field body --to csv news.csv > events.csv
   eventsmith extract --model experiment:fewfc/odee --min-confidence 0.9 --to html reports/ > events.html
   eventsmith extract --model out/first --to text -`,
-		RunE: func(cmd *cobra.Command, files []string) error { return e.run(cmd, files) },
+		RunE: e.run,
 	}
 	flags := cmd.Flags()
 	e.model.add(flags)
@@ -55,7 +55,7 @@ are carried through. - is standard input, where each record, or each line that i
 	return cmd
 }
 
-func (e extraction) run(cmd *cobra.Command, files []string) error {
+func (e *extraction) run(cmd *cobra.Command, files []string) error {
 	ctx, notes := cmd.Context(), cmd.ErrOrStderr()
 	if err := e.model.check(); err != nil {
 		return err
@@ -102,7 +102,7 @@ func (e extraction) run(cmd *cobra.Command, files []string) error {
 	return err
 }
 
-func (e extraction) writer(out io.Writer) (corpus.Writer, error) {
+func (e *extraction) writer(out io.Writer) (corpus.Writer, error) {
 	format := cmp.Or(map[string]string{"jsonl": "native", "csv": "csv-arguments"}[e.to], e.to)
 	switch {
 	case format == "text" && e.dir == "":

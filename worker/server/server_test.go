@@ -293,7 +293,7 @@ func TestBeforeItsModelTheServerIsAliveAndRequestsWait(t *testing.T) {
 func TestATokenGuardsAllThatTellsOfTheModel(t *testing.T) {
 	const token = "0123456789abcdef"
 	s := start(t, func(c *Config) { c.Token = token })
-	for given, status := range map[string]int{"": 401, "Bearer ": 401, "Bearer " + token[1:]: 401, token: 401, "bearer " + token: 200} {
+	for given, status := range map[string]int{"": 401, "Bearer": 401, "Bearer " + token[1:]: 401, token: 401, "bearer " + token: 200} {
 		s.want(s.post(`{"text": "a"}`, "Authorization", given, "Host", "events.example"), status, "")
 		s.want(s.get("/v1/schema", "Authorization", given), status, "")
 		s.want(s.get("/metrics", "Authorization", given), status, "")

@@ -49,7 +49,7 @@ func (r *experiments) Reconcile(ctx context.Context, request reconcile.Request) 
 
 // admit checks the spec, takes note of an edit, and reports whether there is work to do.
 func (r *experiments) admit(e *v1alpha1.Experiment) bool {
-	e.TypeMeta.APIVersion, e.TypeMeta.Kind = v1alpha1.APIVersion, v1alpha1.Kind
+	e.APIVersion, e.Kind = v1alpha1.APIVersion, v1alpha1.Kind
 	e.Default()
 	steering := e.Spec
 	steering.Suspend, steering.TTLSecondsAfterFinished, steering.MaxParallel = false, nil, nil

@@ -2,6 +2,7 @@ package config
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,7 +86,7 @@ func TestEveryPodSettingIsCheckedOrOnlyPlacesThePod(t *testing.T) {
 	const considered = "NodeSelector Tolerations Affinity PriorityClassName RuntimeClassName QueueName " + // placement
 		"ServiceAccountName Env Labels Annotations ImagePullSecrets Volume " // CheckPod
 	for field := range reflect.TypeFor[v1alpha1.Pod]().Fields() {
-		if !strings.Contains(" "+considered, " "+field.Name+" ") {
+		if !slices.Contains(strings.Fields(considered), field.Name) {
 			t.Errorf("decide whether CheckPod must look at %s", field.Name)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"flag"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -94,7 +95,8 @@ func BenchmarkServeRate(b *testing.B) {
 	}
 	file := filepath.Join(b.TempDir(), "texts.jsonl")
 	succeeds(b, worker.WriteDocuments(file, texts))
-	cli := exec.Command("eventsmith", append([]string{"extract", file}, flags...)...)
+	cli := exec.Command("eventsmith", append([]string{"extract", "--quiet", file}, flags...)...)
+	cli.Stderr = os.Stderr
 	lines := bufio.NewReader(got(cli.StdoutPipe())(b))
 	succeeds(b, cli.Start())
 	var start time.Time

@@ -4,13 +4,20 @@ import (
 	"context"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"eventsmith.dev/eventsmith/trainer/network"
 )
 
-// roundBatches bounds the small calls that are worked on together. Several batches' worth lets their
-// windows be sorted by length.
-const roundBatches = 4
+const (
+	// roundBatches bounds the small calls that are worked on together. Several batches' worth lets their
+	// windows be sorted by length.
+	roundBatches = 4
+	// The callers of a round are waited for while they come back within returnGap of each other, and
+	// for returnLimit at most.
+	returnGap   = 2 * time.Millisecond
+	returnLimit = 10 * time.Millisecond
+)
 
 // call is what one caller waits for: a reading for each network.
 type call struct {
@@ -20,9 +27,9 @@ type call struct {
 	done     chan error
 }
 
-// scheduler decides what the networks do next. It never waits for company: a round takes the small
-// calls that came while the last one ran. Between rounds, one of the large calls gets one batch, so
-// that neither kind can starve the other.
+// scheduler decides what the networks do next. A round takes the small calls that came while the
+// last one ran, and a lone call starts at once. Between rounds, one of the large calls gets one batch,
+// so that neither kind can starve the other.
 type scheduler struct {
 	networks []*network.Network
 	arrivals chan *call
@@ -38,7 +45,7 @@ func startScheduler(networks []*network.Network) *scheduler {
 		defer close(s.stopped)
 		for c := range s.arrivals {
 			for s.add(c); s.gather(); {
-				s.runSmall()
+				s.awaitReturns(s.runSmall())
 				s.runLarge()
 			}
 		}
@@ -95,11 +102,19 @@ func (s *scheduler) gather() bool {
 
 func abandoned(c *call) bool { return c.ctx.Err() != nil }
 
-func (s *scheduler) runSmall() {
+func load(calls []*call) (batches float64) {
+	for _, c := range calls {
+		batches += c.batches
+	}
+	return batches
+}
+
+// runSmall gives the number of small calls that there were as the round ended, its own included.
+func (s *scheduler) runSmall() int {
 	var round []*call
-	for load := 0.0; len(round) < len(s.small) && load < roundBatches; {
+	for batches := 0.0; len(round) < len(s.small) && batches < roundBatches; {
 		c := s.small[len(round)]
-		round, load = append(round, c), load+c.batches
+		round, batches = append(round, c), batches+c.batches
 	}
 	s.small = slices.Delete(s.small, 0, len(round))
 	var err error
@@ -107,8 +122,27 @@ func (s *scheduler) runSmall() {
 		round = slices.DeleteFunc(round, abandoned)
 		more, err = s.advance(round...)
 	}
+	s.gather()
 	for _, c := range round {
 		c.done <- err
+	}
+	return len(round) + len(s.small)
+}
+
+// awaitReturns gives busy callers a moment to make their next calls. They would otherwise split into
+// two groups that take turns, with batches half as full.
+func (s *scheduler) awaitReturns(expected int) {
+	limit := time.Now().Add(returnLimit)
+	for expected > 1 && len(s.small) < expected && len(s.large) == 0 && load(s.small) < roundBatches && time.Now().Before(limit) {
+		select {
+		case c, open := <-s.arrivals:
+			if !open {
+				return
+			}
+			s.add(c)
+		case <-time.After(returnGap):
+			return
+		}
 	}
 }
 

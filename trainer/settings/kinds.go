@@ -33,13 +33,13 @@ type Kind struct {
 
 // Kinds lists every architecture, in the order of the report.
 var Kinds = []Kind{
-	{Name: "odee", Task: Joint, UsesEncoder: true, Revision: 1},
-	{Name: "rnn-attention", Task: Classifier, Revision: 1},
-	{Name: "bert-rcnn", Task: Classifier, UsesEncoder: true, Revision: 1},
-	{Name: "ernie-dpcnn", Task: Classifier, UsesEncoder: true, Revision: 1},
-	{Name: "bert-bilstm-crf", Task: Tagger, UsesEncoder: true, Revision: 1},
-	{Name: "idcnn", Task: Tagger, Revision: 1},
-	{Name: "bert-globalpointer", Task: Tagger, UsesEncoder: true, Revision: 1},
+	{Name: "odee", Task: Joint, UsesEncoder: true, Revision: 2},
+	{Name: "rnn-attention", Task: Classifier, Revision: 2},
+	{Name: "bert-rcnn", Task: Classifier, UsesEncoder: true, Revision: 2},
+	{Name: "ernie-dpcnn", Task: Classifier, UsesEncoder: true, Revision: 2},
+	{Name: "bert-bilstm-crf", Task: Tagger, UsesEncoder: true, Revision: 2},
+	{Name: "idcnn", Task: Tagger, Revision: 2},
+	{Name: "bert-globalpointer", Task: Tagger, UsesEncoder: true, Revision: 2},
 }
 
 // KindNamed looks a kind up.

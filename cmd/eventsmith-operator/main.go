@@ -75,5 +75,10 @@ func run(ctx context.Context, o operator.Options, file, dashboard string) (err e
 	if err != nil {
 		return err
 	}
+	if dashboard != "0" {
+		if err := addDashboard(ctx, mgr, dashboard, o); err != nil {
+			return err
+		}
+	}
 	return mgr.Start(ctx)
 }

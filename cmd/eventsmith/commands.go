@@ -8,6 +8,8 @@ func commands() []*cobra.Command {
 		submitCommand(),
 		pullCommand(),
 		logsCommand(),
+		dashboardCommand(),
+		reportCommand(),
 		gcCommand(),
 		extractCommand(),
 		serveCommand(),

@@ -36,6 +36,7 @@ spec:
 
 func demoCommand() *cobra.Command {
 	var dir string
+	var watcher runDashboard
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Train every model on a synthetic corpus, and try the best",
@@ -48,17 +49,21 @@ the experiment there, and shows the events that the best model finds in new text
 			if err := writeDemo(dir, file); err != nil {
 				return err
 			}
-			result, err := runExperiment(cmd, local.Options{File: file, Out: dir})
-			if err != nil {
-				return err
-			}
-			if result.Best == "" {
-				return errors.New("no model learned anything, so there is none to try")
-			}
-			return tryModel(cmd.Context(), filepath.Join(dir, export.ModelDir(result.Best)), cmd.OutOrStdout())
+			o := local.Options{File: file, Out: dir}
+			return watcher.around(cmd, &o, func() error {
+				result, err := runExperiment(cmd, o)
+				if err != nil {
+					return err
+				}
+				if result.Best == "" {
+					return errors.New("no model learned anything, so there is none to try")
+				}
+				return tryModel(cmd.Context(), filepath.Join(dir, export.ModelDir(result.Best)), cmd.OutOrStdout())
+			})
 		},
 	}
 	cmd.Flags().StringVar(&dir, "out", filepath.Join("out", "demo"), "folder for the corpus, the experiment and its results")
+	watcher.addFlag(cmd)
 	return cmd
 }
 

@@ -14,6 +14,7 @@ import (
 
 func runCommand() *cobra.Command {
 	var o local.Options
+	var watcher runDashboard
 	cmd := &cobra.Command{
 		Use:   "run FILE --out DIR",
 		Short: "Run an experiment on this machine",
@@ -29,13 +30,16 @@ predictions in DIR. Finished steps are reused, so run it again to resume, or aft
 				return errors.New("--parallel must not be negative")
 			}
 			o.File = args[0]
-			_, err := runExperiment(cmd, o)
-			return err
+			return watcher.around(cmd, &o, func() error {
+				_, err := runExperiment(cmd, o)
+				return err
+			})
 		},
 	}
 	cmd.Flags().StringVar(&o.Out, "out", "", "folder for the results")
 	cmd.Flags().StringVar(&o.Store, "store", "", "folder or s3://bucket/prefix that keeps finished steps and checkpoints (default DIR/store)")
 	cmd.Flags().IntVar(&o.Parallel, "parallel", 0, "trainers at once on the CPU, or on each GPU (default: by the models and the cores)")
+	watcher.addFlag(cmd)
 	return cmd
 }
 
@@ -55,5 +59,5 @@ func runExperiment(cmd *cobra.Command, o local.Options) (*report.Report, error) 
 }
 
 func printResult(w io.Writer, result *report.Report, dir string) {
-	fmt.Fprintf(w, "\n%s\nThe report, models and predictions are in %s.\n", result.Table(), dir)
+	fmt.Fprintf(w, "\n%s\nThe report, models and predictions are in %s.\nTo browse them: eventsmith dashboard %[2]s\n", result.Table(), dir)
 }

@@ -1,8 +1,9 @@
 // Package export writes an experiment's results from the store into the folder that people read:
-// report.json, report.md, models/NAME and predictions/NAME.
+// report.json, report.md, report.html, analysis, models/NAME and predictions/NAME.
 package export
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,9 +12,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"eventsmith.dev/eventsmith/dashboard"
 	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
+	"eventsmith.dev/eventsmith/trainer/analysis"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/worker"
 )
@@ -36,7 +39,7 @@ func (f *Folder) Check(run record.Run) error {
 	if err != nil {
 		return err
 	}
-	names := []string{worker.ReportFile, markdownFile}
+	names := []string{worker.ReportFile, markdownFile, dashboard.ReportFile, analysis.Dir}
 	for _, result := range step.Report.Results {
 		names = append(names, ModelDir(result.Name), predictionsDir(result.Name))
 	}
@@ -69,7 +72,7 @@ func (f *Folder) Write(ctx context.Context, s store.Store, run record.Run) (*rep
 	e := exporter{Results: results, ledger: l, models: map[string]string{}, stale: maps.Clone(l.parts)}
 
 	// A report is never left beside the models of another run: it goes first and comes back last.
-	if err := errors.Join(l.remove(worker.ReportFile), l.remove(markdownFile)); err != nil {
+	if err := errors.Join(l.remove(worker.ReportFile), l.remove(markdownFile), l.remove(dashboard.ReportFile)); err != nil {
 		return nil, err
 	}
 	// Fusions, which come last, are assembled while their members' folders are still in scratch.
@@ -80,6 +83,9 @@ func (f *Folder) Write(ctx context.Context, s store.Store, run record.Run) (*rep
 		if err := e.result(ctx, result); err != nil {
 			return nil, err
 		}
+	}
+	if err := e.pages(ctx, f.Dir, step.Key, r, run); err != nil {
+		return nil, err
 	}
 	for name := range e.stale {
 		if err := l.remove(name); err != nil {
@@ -126,6 +132,27 @@ func (e exporter) result(ctx context.Context, result plan.Result) error {
 		dir, err := e.Fetch(ctx, result.Key, worker.PredictionsDir)
 		return filepath.Join(dir, worker.PredictionsDir), err
 	})
+}
+
+// pages exports what the dashboard reads, and report.html, which is made from it.
+func (e exporter) pages(ctx context.Context, dir, key string, r *report.Report, run record.Run) error {
+	manifest, _, err := store.Lookup(ctx, e.Store, key)
+	if err != nil {
+		return err
+	}
+	err = e.folder(analysis.Dir, key+"/"+manifest.Attempt, func() (string, error) {
+		fetched, err := e.Fetch(ctx, key, analysis.Dir)
+		return filepath.Join(fetched, analysis.Dir), err
+	})
+	if err != nil {
+		return err
+	}
+	var page bytes.Buffer
+	if err := dashboard.WriteReport(ctx, &page, dir, r, run, 0); err != nil {
+		return err
+	}
+	delete(e.stale, dashboard.ReportFile)
+	return e.file(dashboard.ReportFile, page.Bytes())
 }
 
 // folder replaces a part with the folder that stage gives, unless it is current.

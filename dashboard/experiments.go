@@ -1,0 +1,132 @@
+package dashboard
+
+import (
+	"bytes"
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/experiment/bus"
+	"eventsmith.dev/eventsmith/experiment/redact"
+)
+
+// logTail is how much of a log a page shows; the rest is a download.
+const logTail = 128 << 10
+
+// Running reports whether the experiment's clock is going.
+func (e Experiment) Running() bool {
+	return e.Status.Phase == v1alpha1.Running || e.Status.Phase == v1alpha1.Pending
+}
+
+// Done is the number of steps done, with the running trainings in part.
+func (e Experiment) Done() float64 {
+	done := float64(e.Status.StepsDone)
+	for _, step := range e.Status.Steps {
+		if step.State == bus.Running && step.Epochs > 0 {
+			done += float64(step.Epoch-1) / float64(step.Epochs)
+		}
+	}
+	return done
+}
+
+// Left estimates the time until the trainings end, or is empty. One that has not begun is taken to need
+// what the others need on average, and as many to run at once as do now.
+func (e Experiment) Left() string {
+	var longest, remaining, lengths, known, running, waiting float64
+	for _, step := range e.Status.Steps {
+		left := float64(step.SecondsLeft)
+		switch {
+		case !isTraining(step):
+		case step.State == bus.Running && step.Epochs > 0 && step.StartTime != nil:
+			running, known, longest, remaining = running+1, known+1, max(longest, left), remaining+left
+			lengths += time.Since(step.StartTime.Time).Seconds() + left
+		case step.State == bus.Done && step.StartTime != nil && step.EndTime != nil:
+			known, lengths = known+1, lengths+step.EndTime.Sub(step.StartTime.Time).Seconds()
+		case !step.State.Final():
+			waiting++
+		}
+	}
+	if running == 0 || !e.Running() {
+		return ""
+	}
+	return "about " + duration(time.Duration(max(longest, (remaining+waiting*lengths/known)/running))*time.Second)
+}
+
+// Columns arranges the steps by how many must come before them.
+func (e Experiment) Columns() [][]v1alpha1.StepStatus {
+	var columns [][]v1alpha1.StepStatus
+	depths := map[string]int{}
+	for _, step := range e.Status.Steps {
+		depth := 0
+		for _, need := range step.Needs {
+			depth = max(depth, min(depths[need]+1, len(columns)))
+		}
+		if depths[step.Name] = depth; depth == len(columns) {
+			columns = append(columns, nil)
+		}
+		columns[depth] = append(columns[depth], step)
+	}
+	return columns
+}
+
+func (d *dashboard) list(w http.ResponseWriter, r *http.Request) error {
+	all, err := d.source.experiments(r.Context())
+	if err != nil {
+		return err
+	}
+	started := func(e Experiment) time.Time {
+		if e.Status.StartTime == nil {
+			return time.Unix(1<<40, 0) // not yet, so the newest
+		}
+		return e.Status.StartTime.Time
+	}
+	slices.SortFunc(all, func(a, b Experiment) int { return cmp.Or(started(b).Compare(started(a)), cmp.Compare(a.Name, b.Name)) })
+	for i := range all {
+		all[i] = d.live.freshen(all[i])
+	}
+	_, inCluster := d.source.(Cluster)
+	return page{Title: "Experiments", Live: true, Body: map[string]any{"All": all, "InCluster": inCluster}}.send(w, r, "list")
+}
+
+func (d *dashboard) overview(w http.ResponseWriter, r *http.Request, e Experiment) error {
+	return page{Title: "Steps", Experiment: &e, Tab: "steps", Live: true}.send(w, r, "overview")
+}
+
+func (d *dashboard) logOf(r *http.Request, e Experiment) (*v1alpha1.StepStatus, []piece, error) {
+	step := e.Status.Step(r.PathValue("step"))
+	if step == nil {
+		return nil, nil, missing("The experiment has no step named " + r.PathValue("step") + ".")
+	}
+	pieces, err := d.source.log(r.Context(), e, step.Name)
+	return step, pieces, err
+}
+
+func (d *dashboard) step(w http.ResponseWriter, r *http.Request, e Experiment) error {
+	step, pieces, err := d.logOf(r, e)
+	if err != nil {
+		return err
+	}
+	skip := int64(-logTail)
+	for _, p := range pieces {
+		skip += p.Size
+	}
+	cut := skip > 0
+	var tail bytes.Buffer
+	for _, p := range pieces {
+		if skip < p.Size {
+			if err := p.copyTo(r.Context(), &tail, max(0, skip)); err != nil {
+				return err
+			}
+		}
+		skip -= p.Size
+	}
+	text := tail.String()
+	if cut {
+		text = text[strings.IndexByte(strings.TrimSuffix(text, "\n"), '\n')+1:]
+	}
+	body := map[string]any{"Step": *step, "Log": redact.Credentials(strings.ToValidUTF8(text, "\uFFFD")), "Cut": cut}
+	return page{Title: step.Name, Experiment: &e, Tab: "steps", Live: true, Body: body}.send(w, r, "step")
+}

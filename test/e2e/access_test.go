@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bufio"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -54,13 +55,21 @@ var loopback = regexp.MustCompile(`127\.0\.0\.1:\d+`)
 // forward gives a loopback address that leads to a port of a Service until the test ends.
 func (r *release) forward(t *testing.T, service, port string) string {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "kubectl", "port-forward", "--namespace", r.namespace, "service/"+service, ":"+port)
+	return r.listen(t, "kubectl", "port-forward", "service/"+service, ":"+port)
+}
+
+// listen runs a program until the test ends, and gives the loopback address on its first line.
+func (r *release) listen(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, append(args, r.flags()...)...)
+	cmd.Stderr = t.Output()
 	out, err := cmd.StdoutPipe()
 	check(t, err)
 	check(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() }) // it ends by being killed
 	line, err := bufio.NewReader(out).ReadString('\n')
 	check(t, err)
+	go func() { _, _ = io.Copy(io.Discard, out) }() // a full pipe would stop it
 	return loopback.FindString(line)
 }
 

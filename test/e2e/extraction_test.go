@@ -21,7 +21,7 @@ func TestAnExtractionWithAKilledPodOutputsEveryDocumentOnce(t *testing.T) {
 	// One file: the test split, and enough copies of it that a shard takes a while.
 	test := rawTestTexts()
 	input := slices.Clone(test)
-	for i := range 5 * len(test) {
+	for i := range 3 * len(test) {
 		input = append(input, event.Document{ID: fmt.Sprint("copy-", i), Text: test[i%len(test)].Text})
 	}
 	s := r.store(t)

@@ -78,7 +78,11 @@ func (r *release) install(ctx context.Context, values ...string) error {
 
 // output runs helm, kubectl or eventsmith against the release.
 func (r *release) output(ctx context.Context, input, program string, args ...string) (string, error) {
-	return output(ctx, input, program, append(args, "--namespace="+r.namespace, "--kubeconfig="+r.kubeconfig)...)
+	return output(ctx, input, program, append(args, r.flags()...)...)
+}
+
+func (r *release) flags() []string {
+	return []string{"--namespace=" + r.namespace, "--kubeconfig=" + r.kubeconfig}
 }
 
 func (r *release) run(t *testing.T, program string, args ...string) string {

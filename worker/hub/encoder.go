@@ -30,9 +30,10 @@ type Encoder struct {
 var hubID = regexp.MustCompile(`^((?:\w[\w.-]*/)?\w[\w.-]*)(?:@(\w[\w./-]*))?$`)
 
 // Fetch finds an encoder by its name: an existing folder (a relative path starts from dir), else
-// s3://bucket/prefix, else a hub id with an optional @revision (a branch, tag or commit). The hub is HF_ENDPOINT or huggingface.co, and HF_TOKEN
-// opens private models. Downloads are cached in EVENTSMITH_CACHE, or the user's cache folder; the cache
-// also stands in for a hub that cannot be reached. Several processes may fetch at once.
+// s3://bucket/prefix, else a hub id with an optional @revision (a branch, tag or commit). The hub is
+// HF_ENDPOINT or huggingface.co, and HF_TOKEN opens private models. Downloads are cached in
+// EVENTSMITH_CACHE, or the user's cache folder; with HF_HUB_OFFLINE, the cache stands in for the hub.
+// Several processes may fetch at once.
 func Fetch(ctx context.Context, dir, name string, progress download.Progress) (Encoder, error) {
 	encoder, err := fetch(ctx, dir, name, progress)
 	if err != nil {

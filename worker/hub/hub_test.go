@@ -139,17 +139,35 @@ func TestTokenOpensAPrivateModelAndStaysWithTheHub(t *testing.T) {
 	fetch(t, "org/bert", bert("private"))
 }
 
-func TestCacheStandsInForAHubThatIsDownButNotForOneThatRefuses(t *testing.T) {
-	h := newHub(t, bert("weights"))
-	fetch(t, "org/bert", bert("weights"))
-	h.before = func(w http.ResponseWriter, _ *http.Request) bool {
-		refuse(w, http.StatusForbidden, "GatedRepo")
-		return true
+func TestTheCacheStandsInForTheHubOnlyWhenAskedTo(t *testing.T) {
+	h := newHub(t, bert("old"))
+	fetch(t, "org/bert", bert("old"))
+	h.push("main", bert("new"))
+	answer := func(status int, code string) {
+		h.before = func(w http.ResponseWriter, _ *http.Request) bool {
+			w.Header().Set("Retry-After", "0")
+			refuse(w, status, code)
+			return true
+		}
 	}
+	answer(http.StatusForbidden, "GatedRepo")
 	wantError(t, "org/bert", "accept the model's terms")
-	h.Close()
-	fetch(t, "org/bert", bert("weights"))
+	answer(http.StatusTooManyRequests, "")
+	wantError(t, "org/bert", "set HF_HUB_OFFLINE=1")
 	wantError(t, "org/bert@v2", "not in the cache either")
+
+	h.before = nil
+	before := h.requests
+	t.Setenv("HF_HUB_OFFLINE", "true")
+	fetch(t, "org/bert", bert("old"))
+	wantError(t, "org/bert@v2", "HF_HUB_OFFLINE is set")
+	if h.requests != before {
+		t.Error("the hub was asked")
+	}
+	t.Setenv("HF_HUB_OFFLINE", "0")
+	fetch(t, "org/bert", bert("new"))
+	h.Close()
+	wantError(t, "org/bert", "set HF_HUB_OFFLINE=1")
 }
 
 func TestAPassingServerErrorIsRetried(t *testing.T) {

@@ -63,6 +63,7 @@ func newHub(t *testing.T, main files) *mockHub {
 	t.Cleanup(h.Close)
 	t.Setenv("HF_ENDPOINT", h.URL+"/")
 	t.Setenv("HF_TOKEN", "")
+	t.Setenv("HF_HUB_OFFLINE", "")
 	t.Setenv("EVENTSMITH_CACHE", t.TempDir())
 	return h
 }

@@ -9,22 +9,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
-	"time"
 
 	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/worker/download"
 )
-
-// patience is how long a silent hub is waited for when the cache could answer.
-const patience = 10 * time.Second
 
 var (
 	sha1Hex   = regexp.MustCompile(`^[0-9a-f]{40}$`)
@@ -56,19 +52,16 @@ func fromHub(ctx context.Context, id, revision string, progress download.Progres
 	if sha1Hex.MatchString(known) {
 		standby, haveStandby = intact(filepath.Join(dir, known))
 	}
-	if haveStandby && known == revision { // a commit never changes
+	// A commit never changes. Any other revision may have moved, so only the user can vouch for the cache.
+	if haveStandby && (known == revision || offline()) {
 		return standby, nil
 	}
-
-	commit, err := r.commitOf(ctx, revision, haveStandby)
+	if offline() {
+		return Encoder{}, errors.New("it is not in the cache, and HF_HUB_OFFLINE is set; unset that, or name a local folder")
+	}
+	commit, err := r.commitOf(ctx, revision)
 	if err != nil {
-		_, answered := errors.AsType[*download.StatusError](err)
-		if haveStandby && ctx.Err() == nil && (!answered || errors.Is(err, download.ErrTemporary)) {
-			slog.Warn("the hub cannot say whether the revision has moved, so the cached encoder is used",
-				"encoder", id, "revision", revision, "commit", known, "error", err)
-			return standby, nil
-		}
-		return Encoder{}, r.explain(err, revision)
+		return Encoder{}, r.explain(err, revision, haveStandby)
 	}
 	encoder, err := cached(ctx, filepath.Join(dir, commit), func(staging string) ([]store.File, error) {
 		return r.download(ctx, commit, staging, progress)
@@ -81,17 +74,17 @@ func fromHub(ctx context.Context, id, revision string, progress download.Progres
 	return encoder, nil
 }
 
+// offline reads HF_HUB_OFFLINE as the hub's own client does.
+func offline() bool {
+	return slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE")))
+}
+
 func (r repository) url(revision, file string) string {
 	return fmt.Sprintf("%s/%s/resolve/%s/%s", r.endpoint, r.id, url.PathEscape(revision), file)
 }
 
 // commitOf pins a revision, so that a push during the download cannot mix two versions.
-func (r repository) commitOf(ctx context.Context, revision string, hurry bool) (string, error) {
-	if hurry {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, patience)
-		defer cancel()
-	}
+func (r repository) commitOf(ctx context.Context, revision string) (string, error) {
 	header, err := download.Head(ctx, r.url(revision, "config.json"), r.token)
 	if err != nil {
 		return "", err
@@ -104,11 +97,13 @@ func (r repository) commitOf(ctx context.Context, revision string, hurry bool) (
 }
 
 // explain adds advice to a failure to find the model.
-func (r repository) explain(err error, revision string) error {
+func (r repository) explain(err error, revision string, inCache bool) error {
 	status, answered := errors.AsType[*download.StatusError](err)
 	var advice string
-	switch {
-	case !answered || errors.Is(err, download.ErrTemporary):
+	switch down := !answered || errors.Is(err, download.ErrTemporary); {
+	case down && inCache:
+		advice = "the cached copy may be out of date; check the network and HF_ENDPOINT, or set HF_HUB_OFFLINE=1 to use it anyway"
+	case down:
 		advice = "the model is not in the cache either; check the network and HF_ENDPOINT, or name a local folder"
 	case status.Header.Get("X-Error-Code") == "RevisionNotFound":
 		advice = fmt.Sprintf("the model has no revision %q", revision)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"syscall"
 
@@ -39,6 +40,13 @@ var (
 	passing = []error{store.ErrUnavailable, download.ErrTemporary, syscall.EIO, syscall.ENOMEM, syscall.EMFILE, syscall.ENFILE}
 )
 
+// gpuFault matches how libtorch reports a failure of the driver or the card, such as a memory error or a
+// GPU that has gone. It spoils the process, and a new one, perhaps on another node, may well succeed.
+var gpuFault = regexp.MustCompile(`libtorch: (CUDA|CUDA driver|cuDNN) error`)
+
+// exitCrashed uses up one of a step's retries.
+const exitCrashed = 1
+
 func isAny(err error, targets []error) bool {
 	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
 }
@@ -65,6 +73,8 @@ func ExitCode(err error) int {
 		return plan.ExitUnavailable
 	case errors.As(err, new(storeError)) || isAny(err, diskFull) || errors.Is(err, syscall.EROFS):
 		return plan.ExitBlocked
+	case gpuFault.MatchString(fmt.Sprint(err)):
+		return exitCrashed
 	default:
 		return plan.ExitBadInput
 	}

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -134,6 +135,21 @@ func TestFaultsOfTheSurroundingsAreNotBadInput(t *testing.T) {
 	} {
 		if got := ExitCode(reworded{err, "in other words"}); got != want {
 			t.Errorf("%v exits with %d, want %d", err, got, want)
+		}
+	}
+}
+
+func TestAFaultOfTheGPUIsTriedAgainButNotWithoutEnd(t *testing.T) {
+	for said, want := range map[string]bool{
+		"CUDA error: uncorrectable ECC error encountered":                 true,
+		"CUDA error: CUDA-capable device(s) is/are busy or unavailable":   true,
+		"cuDNN error: CUDNN_STATUS_EXECUTION_FAILED":                      true,
+		"CUDA out of memory. Tried to allocate 2.00 GiB":                  false,
+		"mat1 and mat2 shapes cannot be multiplied (32x768 and 512x3072)": false,
+	} {
+		exit := ExitCode(errors.New("step 7: libtorch: " + said))
+		if plan.Retry([]int{exit}) != want || plan.Retry([]int{exit, exit, exit}) {
+			t.Errorf("%s exits with %d", said, exit)
 		}
 	}
 }

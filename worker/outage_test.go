@@ -147,6 +147,38 @@ func TestAStepWaitsFiveMinutesForTheStoreButNotOnceItIsInterrupted(t *testing.T)
 	})
 }
 
+func TestSavingAndResumingOutlastFiveMinutesWithoutTheStore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// Each kind of call meets an outage of its own.
+		var mu sync.Mutex
+		back := map[string]time.Time{}
+		c := checkpoints{key: "train/k", Results: through(newResults(t), func(call, _ string) error {
+			mu.Lock()
+			defer mu.Unlock()
+			if back[call].IsZero() {
+				back[call] = time.Now().Add(5 * time.Minute)
+			}
+			if time.Now().Before(back[call]) {
+				return store.ErrUnavailable
+			}
+			return nil
+		}).Results}
+		c.Store = task{}.patience().With(c.Store)
+		for position := range keptCheckpoints + 1 {
+			must(t, c.Save(t.Context(), position, func(dir string) error { return writeJSON(dir+"/position", position) }))
+		}
+		if len(back) != 5 {
+			t.Errorf("only %v were called", slices.Collect(maps.Keys(back)))
+		}
+		clear(back)
+		dir, err := c.Latest(t.Context())
+		must(t, err)
+		if got, err := readJSON[int](dir + "/position"); got != keptCheckpoints {
+			t.Errorf("the latest is %d, %v", got, err)
+		}
+	})
+}
+
 func TestTheLastWholeCheckpointStandsWhenGraceEndsDuringAnUpload(t *testing.T) {
 	calm, rough := newResults(t), newResults(t)
 	step := smallPlan(t, Worker{Results: calm})[0]

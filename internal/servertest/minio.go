@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -47,14 +46,7 @@ type MinIOServer struct {
 // StartMinIO is MinIO for a test that wants a hold on the server.
 func StartMinIO(t testing.TB) *MinIOServer {
 	t.Helper()
-	program, err := exec.LookPath("minio")
-	if err != nil {
-		const advice = "minio is not on the PATH; `make test` provides it"
-		if os.Getenv("CI") == "true" {
-			t.Fatal(advice)
-		}
-		t.Skip(advice)
-	}
+	program := Program(t, "minio")
 	m := &MinIOServer{
 		Address: fmt.Sprintf("127.0.0.1:%d", freePort(t)), Location: "s3://" + bucket,
 		t: t, program: program, dir: t.TempDir(), user: rand.Text(), password: rand.Text(),

@@ -36,7 +36,7 @@ func TestSIGTERMSavesACheckpointThatTheNextRunResumes(t *testing.T) {
 
 func TestAFullDiskIsNamedAndLeavesNothingThatALaterRunTrusts(t *testing.T) {
 	if said, err := exec.Command("unshare", "--map-root-user", "--mount", "mount", "-t", "tmpfs", "none", t.TempDir()).CombinedOutput(); err != nil {
-		t.Skipf("a small disk needs user namespaces: %v: %s", err, said)
+		servertest.Missing(t, "a small disk needs user namespaces: %v: %s", err, said)
 	}
 	file, disk, out := experiment(t, syntheticData, oneModel, 2, "1ms"), t.TempDir(), t.TempDir()
 	const script = `mount -t tmpfs -o size=2m none "$1" || exit; "$0" run "$2" --out "$1"; code=$?; cp -r "$1/." "$3"; exit $code`

@@ -103,8 +103,7 @@ func (m *monkey) disturb(store string) string {
 			r.end(m.t, true)
 			return out
 		}
-		lines.poll()
-		lines.unread = nil
+		lines.skip()
 	}
 }
 

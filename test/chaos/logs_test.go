@@ -74,6 +74,12 @@ func (l *logs) poll() {
 	}
 }
 
+// skip passes over all that has been logged so far.
+func (l *logs) skip() {
+	l.poll()
+	l.unread = nil
+}
+
 // await passes over lines until one holds the words.
 func (l *logs) await(t *testing.T, r *runner, words string) {
 	t.Helper()

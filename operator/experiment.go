@@ -96,15 +96,17 @@ func (r *experiments) advance(ctx context.Context, request reconcile.Request, e 
 // stage stores what must be there before the status says so: the steps for the pods to read, and the
 // record for whoever waits for the experiment to finish. It gives the Jobs.
 func (r *experiments) stage(ctx context.Context, e *v1alpha1.Experiment, status v1alpha1.Status, next actions, stored *results, template string) ([]*batchv1.Job, error) {
+	steps := slices.DeleteFunc(slices.Clone(stored.steps), func(s plan.Step) bool { return !slices.Contains(next.start, s.Name) })
+	objects, err := forEach(ctx, steps, func(ctx context.Context, step plan.Step) (string, error) {
+		return record.SaveStep(ctx, r.store, e.Name, step)
+	})
+	if err != nil {
+		return nil, err
+	}
 	var made []*batchv1.Job
-	for _, name := range next.start {
-		step := stored.steps[slices.IndexFunc(stored.steps, func(s plan.Step) bool { return s.Name == name })]
-		object, err := record.SaveStep(ctx, r.store, e.Name, step)
-		if err != nil {
-			return nil, err
-		}
-		task := jobs.Task{Owner: jobs.Owner{Object: e, Kind: v1alpha1.Kind}, Step: *status.Step(name), Template: template, Pod: &e.Spec.Pod, Threaded: true}
-		task.Args = []string{"step", object, "--experiment=" + e.Name, "--run=" + status.Run, "--attempt=" + strconv.Itoa(task.Step.Attempts)}
+	for i, step := range steps {
+		task := jobs.Task{Owner: jobs.Owner{Object: e, Kind: v1alpha1.Kind}, Step: *status.Step(step.Name), Template: template, Pod: &e.Spec.Pod, Threaded: true}
+		task.Args = []string{"step", objects[i], "--experiment=" + e.Name, "--run=" + status.Run, "--attempt=" + strconv.Itoa(task.Step.Attempts)}
 		if step.Train != nil {
 			task.Compute = &jobs.Compute{Resources: step.Train.Model.Resources, Device: step.Train.Model.Settings.Device}
 		}

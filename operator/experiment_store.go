@@ -16,8 +16,23 @@ import (
 	"eventsmith.dev/eventsmith/experiment/store"
 )
 
-// lookups is how many keys of one experiment are looked up at once.
-const lookups = 8
+// requests is how many one experiment has under way at once. The largest plan must be looked up and
+// written out within storeDeadline, or it would never start.
+const requests = 16
+
+// forEach makes a request of the store for each step, and gives the answers in order.
+func forEach[T any](ctx context.Context, steps []plan.Step, ask func(context.Context, plan.Step) (T, error)) ([]T, error) {
+	answers := make([]T, len(steps))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(requests)
+	for i, step := range steps {
+		group.Go(func() (err error) {
+			answers[i], err = ask(ctx, step)
+			return err
+		})
+	}
+	return answers, group.Wait()
+}
 
 // runOf gives an experiment's record, but for what prepare has found.
 func runOf(e *v1alpha1.Experiment, dir string) record.Run {
@@ -66,16 +81,8 @@ func consult(ctx context.Context, s store.Store, run record.Run) (*results, erro
 
 func (r *results) lookUp(ctx context.Context, s store.Store) error {
 	steps := r.steps[1:]
-	found := make([]bool, len(steps))
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(lookups)
-	for i, step := range steps {
-		group.Go(func() (err error) {
-			found[i], err = has(groupCtx, s, step.Key)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	found, err := forEach(ctx, steps, func(ctx context.Context, step plan.Step) (bool, error) { return has(ctx, s, step.Key) })
+	if err != nil {
 		return err
 	}
 	for i, step := range steps {

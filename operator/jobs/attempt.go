@@ -139,9 +139,14 @@ func first(attempts []Attempt, match func(Attempt) bool) (Attempt, bool) {
 
 // over reports whether a Job will run nothing more, so that it may stay to be looked at.
 func (o Objects) over() bool {
-	stopped := len(o.Pods) == 1 && !indexed(o.Job) && o.Pods[0].DeletionTimestamp == nil &&
-		(worker(&o.Pods[0]).State.Terminated != nil || o.Pods[0].Status.Phase == corev1.PodFailed)
+	stopped := len(o.Pods) == 1 && !indexed(o.Job) && o.Pods[0].DeletionTimestamp == nil && hasStopped(&o.Pods[0])
 	return stopped || is(o.Job, batchv1.JobComplete) || is(o.Job, batchv1.JobFailed)
+}
+
+// hasStopped is false while an injected sidecar outlives the worker, as the pod then keeps its GPU.
+func hasStopped(pod *corev1.Pod) bool {
+	alive := slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.State.Terminated == nil })
+	return pod.Status.Phase == corev1.PodFailed || worker(pod).State.Terminated != nil && !alive
 }
 
 func indexed(job *batchv1.Job) bool {

@@ -17,6 +17,7 @@ func TestReadingAnAttempt(t *testing.T) {
 		shards   = "{metadata: {uid: it}, spec: {completionMode: Indexed, parallelism: 2}"
 		failed   = "status: {conditions: [{type: Failed, status: 'True'}]}}"
 		running  = "status: {phase: Running, containerStatuses: [{name: worker, state: {running: {}}}]}"
+		evicted  = "conditions: [{type: DisruptionTarget, status: 'True'}], reason: Evicted, message: 'The node was low on resource: "
 		unplaced = "status: {phase: Pending, conditions: [{type: PodScheduled, status: 'False', "
 	)
 	exited := func(code int, container, pod string) string {
@@ -53,6 +54,15 @@ func TestReadingAnAttempt(t *testing.T) {
 		{name: "evicted for the node's sake", job: plain, want: "ended 75", pods: []string{
 			exited(137, "", "reason: Evicted, message: usage exceeds its request, conditions: [{type: DisruptionTarget, status: 'True'}]"),
 		}},
+		{name: "a trainer that its node has no memory for", job: plain, want: "uses up no retry; if it recurs, raise spec.resources.requests.memory", pods: []string{
+			"metadata: {labels: {eventsmith.dev/step: train-odee}}, " + exited(137, "", evicted+"memory. Container worker was using 9Gi, request is 1Gi.'"),
+		}},
+		{name: "a node without disk", job: plain, want: "raise the chart's value worker.resources.requests.ephemeral-storage", pods: []string{
+			exited(75, "", evicted+"ephemeral-storage.'"),
+		}},
+		{name: "an Extraction has no stored log", job: plain, want: "`kubectl logs p` shows", pods: []string{
+			"metadata: {name: p, labels: {eventsmith.dev/extraction: x}}, " + exited(139, "", ""),
+		}},
 		{name: "evicted for its own scratch", job: plain, want: "ended 137 OutOfDisk", pods: []string{
 			exited(75, "", `reason: Evicted, message: 'Usage of EmptyDir volume "scratch" exceeds the limit "1Gi".'`),
 		}},
@@ -82,6 +92,15 @@ func TestReadingAnAttempt(t *testing.T) {
 		got := fmt.Sprintf("%s %d %s: %s", []string{"absent", "waiting", "running", "ended"}[a.Stage], a.Exit, a.Reason, a.Message)
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s:\ngot  %s\nwant %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestAJobWhoseSidecarOutlivesTheWorkerIsNotLeftToHoldItsGPU(t *testing.T) {
+	for others, want := range map[string]bool{"": true, "{name: proxy, state: {terminated: {}}}": true, "{name: proxy, state: {running: {}}}": false} {
+		pod := decode[corev1.Pod](t, "status: {phase: Running, containerStatuses: [{name: worker, state: {terminated: {}}}, "+others+"]}")
+		if got := (Objects{Job: &batchv1.Job{}, Pods: []corev1.Pod{pod}}).over(); got != want {
+			t.Errorf("beside %q, the Job is left alone: %v", others, got)
 		}
 	}
 }

@@ -107,7 +107,7 @@ func readFailure(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) Attemp
 			"it ran out of scratch space ("+said+"); raise the chart's value worker.scratchSize, or the limit on ephemeral-storage")
 	case pod.Status.Reason != "" && pod.DeletionTimestamp == nil:
 		a := interrupted(fmt.Sprintf("its node stopped it (%s)", cmp.Or(said, pod.Status.Reason)))
-		a.Pause = turnedAwayPause
+		a.Message, a.Pause = a.Message+shortage(pod), turnedAwayPause
 		return a
 	case disruption != nil:
 		return interrupted(fmt.Sprintf("its pod was evicted or preempted (%s)", cmp.Or(Quote(disruption.Message), disruption.Reason)))
@@ -121,6 +121,29 @@ func readFailure(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) Attemp
 	return readExit(pod, ended)
 }
 
+// shortage gives the remedy for a pod that its node evicted to free memory or disk. One that uses more
+// than it requests goes first, and so may go again on each attempt.
+func shortage(pod *corev1.Pod) string {
+	for _, name := range []corev1.ResourceName{corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {
+		if strings.Contains(pod.Status.Message, "low on resource: "+string(name)) {
+			return fmt.Sprintf("; if it recurs, raise %s.requests.%s", resourcesOf(pod), name)
+		}
+	}
+	return ""
+}
+
+// resourcesOf names the setting that a pod's resources come from.
+func resourcesOf(pod *corev1.Pod) string {
+	if isTrainer(pod) || pod.Labels[v1alpha1.LabelStep] == v1alpha1.StepExtract {
+		return "spec.resources"
+	}
+	return "the chart's value worker.resources"
+}
+
+func isTrainer(pod *corev1.Pod) bool {
+	return strings.HasPrefix(pod.Labels[v1alpha1.LabelStep], "train-")
+}
+
 func readExit(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) Attempt {
 	exit := int(ended.ExitCode)
 	switch {
@@ -130,7 +153,11 @@ func readExit(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) Attempt {
 	case ended.Reason == "OOMKilled" || exit == exitKilled:
 		return failed(exitKilled, v1alpha1.ReasonOutOfMemory, outOfMemory(pod, ended.Reason == "OOMKilled"))
 	}
-	fallback := fmt.Sprintf("it crashed with exit code %d; `eventsmith logs` shows its output", exit)
+	logs := "eventsmith logs"
+	if pod.Labels[v1alpha1.LabelExtraction] != "" { // whose pods store no log
+		logs = "kubectl logs " + pod.Name
+	}
+	fallback := fmt.Sprintf("it crashed with exit code %d; `%s` shows its output", exit, logs)
 	return failed(exit, plan.Reason(exit), cmp.Or(redact.Status(strings.TrimSpace(ended.Message)), fallback))
 }
 
@@ -145,13 +172,11 @@ func outOfMemory(pod *corev1.Pod, certain bool) string {
 			what, field = what+" at its limit of "+limit.String(), "limits"
 		}
 	}
-	switch step := pod.Labels[v1alpha1.LabelStep]; {
-	case strings.HasPrefix(step, "train-"):
-		return fmt.Sprintf("%s; raise spec.resources.%s.memory, or lower training.batchSize or training.windowTokens", what, field)
-	case step == v1alpha1.StepExtract:
-		return fmt.Sprintf("%s; raise spec.resources.%s.memory", what, field)
+	message := fmt.Sprintf("%s; raise %s.%s.memory", what, resourcesOf(pod), field)
+	if isTrainer(pod) {
+		message += ", or lower training.batchSize or training.windowTokens"
 	}
-	return fmt.Sprintf("%s; raise the chart's value worker.resources.%s.memory", what, field)
+	return message
 }
 
 func readPending(pod *corev1.Pod, state *corev1.ContainerStateWaiting, warning string) Attempt {

@@ -53,26 +53,16 @@ func (n needs) covers(owner string) bool {
 
 func (c *Collector) needs(ctx context.Context) (needs, error) {
 	n := needs{kept: map[string]bool{}, forgotten: map[string]bool{}}
-	exists := map[string]bool{}
-	if c.Live != nil {
-		resources, err := c.Live(ctx)
-		if err != nil {
-			return n, err
-		}
-		for _, r := range resources {
-			if model := modelOf.FindStringSubmatch(r.Text); r.Extraction != "" && model != nil && slices.Contains(c.Forget, model[1]) {
-				return n, fmt.Errorf("the Extraction %s needs the model of %s; wait for it, or delete it", r.Extraction, model[1])
-			}
-			exists[r.Experiment] = true
-			add(n.kept, anyKey.FindAllString(r.Text, -1))
-		}
+	uses, err := c.uses(ctx, n.kept)
+	if err != nil {
+		return n, err
 	}
 	runs, err := c.runs(ctx)
 	if err != nil {
 		return n, err
 	}
 	for _, name := range c.Forget {
-		if err := c.checkForget(name, runs[name], exists[name]); err != nil {
+		if err := c.checkForget(name, runs[name], uses[name]); err != nil {
 			return n, err
 		}
 		for _, run := range runs[name] {
@@ -81,24 +71,52 @@ func (c *Collector) needs(ctx context.Context) (needs, error) {
 	}
 	for name, history := range runs {
 		if !slices.Contains(c.Forget, name) {
-			c.keep(&n, name, history, exists[name])
+			c.keep(&n, name, history, uses[name])
 		}
 	}
 	slices.Sort(n.preparing)
 	return n, nil
 }
 
+// use is what the cluster makes of a name.
+type use struct {
+	// exists says that an Experiment has it.
+	exists bool
+	// extraction names an unfinished Extraction that takes its model from there.
+	extraction string
+}
+
+// uses gives the cluster's use of each name, and adds to kept what its resources refer to.
+func (c *Collector) uses(ctx context.Context, kept map[string]bool) (map[string]use, error) {
+	if c.Live == nil {
+		return nil, nil
+	}
+	resources, err := c.Live(ctx)
+	uses := map[string]use{}
+	for _, r := range resources {
+		add(kept, anyKey.FindAllString(r.Text, -1))
+		if model := modelOf.FindStringSubmatch(r.Text); r.Extraction != "" && model != nil {
+			uses[model[1]] = use{exists: uses[model[1]].exists, extraction: r.Extraction}
+		} else if r.Experiment != "" {
+			uses[r.Experiment] = use{exists: true, extraction: uses[r.Experiment].extraction}
+		}
+	}
+	return uses, err
+}
+
 // keep takes in the runs of one name, newest first. The newest that was prepared counts, for the sake of
-// a later one that will reuse its results; so do all of the last day, which may still be running.
-func (c *Collector) keep(n *needs, name string, history []recorded, exists bool) {
+// a later one that will reuse its results; so do the Experiment's own, and all of the last day, which may
+// still be running. An Extraction stays with the model that it began with, which any of them may have made.
+func (c *Collector) keep(n *needs, name string, history []recorded, u use) {
 	lastPrepared := slices.IndexFunc(history, func(r recorded) bool { return r.prepared })
+	own := slices.IndexFunc(history, func(r recorded) bool { return u.exists && !r.local })
 	for i, run := range history {
-		if i > 0 && i != lastPrepared && !c.young([]store.Object{run.object}) {
+		if i > 0 && i != lastPrepared && i != own && u.extraction == "" && !c.young([]store.Object{run.object}) {
 			n.superseded = append(n.superseded, run.object)
 			continue
 		}
 		add(n.kept, run.keys)
-		if !run.prepared && c.running(run, exists && i == 0) && !slices.Contains(n.preparing, name) {
+		if !run.prepared && c.running(run, i == own) && !slices.Contains(n.preparing, name) {
 			n.preparing = append(n.preparing, name)
 		}
 	}
@@ -115,8 +133,11 @@ func (c *Collector) running(run recorded, exists bool) bool {
 	return run.working && exists
 }
 
-func (c *Collector) checkForget(name string, history []recorded, exists bool) error {
-	if exists {
+func (c *Collector) checkForget(name string, history []recorded, u use) error {
+	if u.extraction != "" {
+		return fmt.Errorf("the Extraction %s needs the model of %s; wait for it, or delete it", u.extraction, name)
+	}
+	if u.exists {
 		return fmt.Errorf("the Experiment %s still exists; delete it first: kubectl delete experiment %s", name, name)
 	}
 	for i, run := range history {
@@ -153,12 +174,8 @@ func (c *Collector) runs(ctx context.Context) (map[string][]recorded, error) {
 		}
 	}
 	for _, history := range runs {
-		slices.SortFunc(history, func(a, b recorded) int {
-			if order := b.object.Modified.Compare(a.object.Modified); order != 0 {
-				return order
-			}
-			return b.saved.Compare(a.saved)
-		})
+		// The objects' own times would be those of the copying, in a store that has been moved or restored.
+		slices.SortFunc(history, func(a, b recorded) int { return b.saved.Compare(a.saved) })
 	}
 	return runs, nil
 }

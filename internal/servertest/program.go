@@ -1,7 +1,6 @@
 package servertest
 
 import (
-	"os"
 	"os/exec"
 	"testing"
 )
@@ -11,11 +10,7 @@ func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		advice := name + " is not on the PATH; `make test` provides it"
-		if os.Getenv("CI") == "true" {
-			t.Fatal(advice)
-		}
-		t.Skip(advice)
+		Missing(t, "%s is not on the PATH; `make test` provides it", name)
 	}
 	return path
 }

@@ -87,7 +87,7 @@ func TestTheCAAndTheProxyReachEveryPodThatCallsOut(t *testing.T) {
 		if variables["HTTPS_PROXY"] != "http://proxy.example.com:3128" || variables["AWS_ACCESS_KEY_ID"] != "s3/AWS_ACCESS_KEY_ID" {
 			t.Errorf("%s has %v", part, variables)
 		}
-		if direct := strings.Split(variables["NO_PROXY"], ","); !slices.Contains(direct, ".svc") || !slices.Contains(direct, ".example.com") {
+		if direct := strings.Split(variables["NO_PROXY"], ","); !slices.Contains(direct, ".svc") || !slices.Contains(direct, ".svc.cluster.local") || !slices.Contains(direct, ".example.com") {
 			t.Errorf("%s goes directly to %v", part, direct)
 		}
 		trusted := strings.Split(variables["SSL_CERT_DIR"], ":")

@@ -3,6 +3,7 @@ package charts
 import (
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -11,9 +12,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"eventsmith.dev/eventsmith/internal/servertest"
 	"eventsmith.dev/eventsmith/internal/servertest/kubetest"
 )
 
@@ -42,6 +45,21 @@ func TestOnARealAPIServer(t *testing.T) {
 		check(t, api.Get(t.Context(), client.ObjectKey{Name: "experiments.eventsmith.dev"}, &crd))
 		if names, _, _ := unstructured.NestedStringSlice(crd.Object, "spec", "names", "shortNames"); len(names) != 1 || names[0] != "newer" {
 			t.Errorf("the short names are %v", names)
+		}
+	})
+
+	t.Run("a release that is installed again lets in the workers of the last", func(t *testing.T) {
+		const key = "eventsmith-store/AWS_SECRET_ACCESS_KEY"
+		before := credentials(t, api)[key]
+		uninstall := exec.CommandContext(t.Context(), servertest.Program(t, "helm"), "uninstall", "test", "--namespace=team", "--kubeconfig="+server.Kubeconfig)
+		if out, err := uninstall.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		// No controller runs here to let the claim of NATS go.
+		claim := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: "eventsmith-nats"}}
+		check(t, client.IgnoreNotFound(api.Patch(t.Context(), claim, client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"finalizers": null}}`)))))
+		if install(t, "eventsmith", ""); credentials(t, api)[key] != before {
+			t.Error("the store has new credentials")
 		}
 	})
 

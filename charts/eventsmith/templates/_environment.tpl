@@ -18,7 +18,7 @@
 {{- with .Values.proxy }}
 {{- if or .https .http }}
 {{- /* Workload identity gets its credentials from a link-local address. */}}
-{{- $direct := list ".svc" "$(KUBERNETES_SERVICE_HOST)" "169.254.0.0/16" }}
+{{- $direct := list ".svc" ".svc.cluster.local" "$(KUBERNETES_SERVICE_HOST)" "169.254.0.0/16" }}
 - {name: HTTPS_PROXY, value: {{ .https | quote }}}
 - {name: HTTP_PROXY, value: {{ .http | quote }}}
 - {name: NO_PROXY, value: {{ concat $direct .noProxy | join "," | quote }}}

@@ -32,6 +32,7 @@ kind: Role
 rules:
   - {apiGroups: [eventsmith.dev], resources: [experiments, extractions], verbs: [get, list, watch, create, update, patch, delete]}
   - {apiGroups: [""], resources: [pods, events], verbs: [get, list, watch]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [pods/log, services], verbs: [get]}
   - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
   - apiGroups: [""]

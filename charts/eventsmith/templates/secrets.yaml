@@ -6,6 +6,10 @@
 apiVersion: v1
 kind: Secret
 {{ include "eventsmith.metadata" (list $ $part) }}
+  {{- /* Workers outlive the release, and must still be let in when it is installed again. */}}
+  {{- if eq $part "store" }}
+  annotations: {helm.sh/resource-policy: keep}
+  {{- end }}
 data:
   {{- range eq $part "store" | ternary (list "AWS_ACCESS_KEY_ID" "AWS_SECRET_ACCESS_KEY") (list "token") }}
   {{ . }}: {{ get $installed . | default (randAlphaNum 32 | b64enc) | quote }}

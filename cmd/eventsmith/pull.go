@@ -49,19 +49,21 @@ after the Experiment has been deleted too, and fetches only what DIR lacks.`,
 // finishedRun gives the last run of a name, unless its Experiment has yet to carry out its spec: those
 // results would pass for the new ones.
 func finishedRun(ctx context.Context, s store.Store, release *cluster.Release, name string) (record.Run, error) {
-	if release != nil {
-		e, err := release.Experiment(ctx, name)
-		if err != nil {
-			return record.Run{}, err
-		}
-		if e != nil && !cluster.Settled(e) {
-			return record.Run{}, fmt.Errorf("%s has not finished; wait for it: kubectl wait experiment/%[1]s -n %s --for=condition=Complete --timeout=-1s", name, release.Namespace)
-		}
-		if e != nil && cluster.Refused(e) {
-			return record.Run{}, fmt.Errorf("%s was refused: %s", name, e.Status.Message)
-		}
+	if release == nil {
+		return loadRun(ctx, s, name)
 	}
-	return loadRun(ctx, s, name)
+	switch e, err := release.Experiment(ctx, name); {
+	case err != nil:
+		return record.Run{}, err
+	case e == nil:
+		return loadRun(ctx, s, name)
+	case !cluster.Settled(e):
+		return record.Run{}, fmt.Errorf("%s has not finished; wait for it: kubectl wait experiment/%[1]s -n %s --for=condition=Complete --timeout=-1s", name, release.Namespace)
+	case cluster.Refused(e):
+		return record.Run{}, fmt.Errorf("%s was refused: %s", name, e.Status.Message)
+	default:
+		return record.LoadRevised(ctx, s, name, string(e.UID))
+	}
 }
 
 // loadRun is record.Load with the names that would do in its error.

@@ -114,7 +114,7 @@ func (s submission) carryOut(ctx context.Context, release *cluster.Release, resu
 		return nil, fmt.Errorf("%s goes on in the cluster; submit again to follow it, or stop it with kubectl delete experiment %[1]s -n %s", e.Name, release.Namespace)
 	}
 	if errors.Is(err, cluster.ErrDeleted) {
-		if run, unread := record.Load(ctx, results, e.Name); unread == nil && run.ID == string(e.UID) && run.Status.Phase.Finished() {
+		if run, unread := record.LoadRevised(ctx, results, e.Name, string(e.UID)); unread == nil && run.Status.Phase.Finished() {
 			e.Status, err = run.Status, nil
 		}
 	}
@@ -123,7 +123,7 @@ func (s submission) carryOut(ctx context.Context, release *cluster.Release, resu
 
 // conclude shows the closing table, and pulls the results if asked to.
 func (s submission) conclude(ctx context.Context, results store.Store, e *v1alpha1.Experiment, stdout, stderr io.Writer) error {
-	run, err := record.Load(ctx, results, e.Name)
+	run, err := record.LoadRevised(ctx, results, e.Name, string(e.UID))
 	if err != nil {
 		return err
 	}

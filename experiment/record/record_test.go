@@ -57,6 +57,9 @@ func TestANameGivesItsLastRun(t *testing.T) {
 	if run, err := record.Load(t.Context(), s, "a"); err != nil || run.ID != "1" {
 		t.Errorf("loaded %s, %v", run.ID, err)
 	}
+	if run, err := record.LoadRevised(t.Context(), s, "a", "9"); err != nil || run.ID != "9" {
+		t.Errorf("asked for an earlier ID, and loaded %s, %v", run.ID, err)
+	}
 	if _, err := record.Load(t.Context(), s, "c"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("an unknown name gave %v", err)
 	}

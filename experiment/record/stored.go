@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -58,7 +59,13 @@ func Read(ctx context.Context, s store.Store, object string) (Run, error) {
 
 // Load gives the run of that name that was saved last, or fs.ErrNotExist.
 func Load(ctx context.Context, s store.Store, name string) (Run, error) {
-	runs, err := latest(ctx, s, Folder(name)+"/records")
+	return LoadRevised(ctx, s, name, "")
+}
+
+// LoadRevised is Load among the revisions of one ID, so that a local run of the same name in the same
+// store is not taken for an Experiment's.
+func LoadRevised(ctx context.Context, s store.Store, name, id string) (Run, error) {
+	runs, err := latest(ctx, s, Folder(name)+"/records", strings.TrimSuffix(Object(name, id), ".json"))
 	if err != nil {
 		return Run{}, err
 	}
@@ -69,7 +76,7 @@ func Load(ctx context.Context, s store.Store, name string) (Run, error) {
 }
 
 // List gives the run of each name that was saved last, in order of name.
-func List(ctx context.Context, s store.Store) ([]Run, error) { return latest(ctx, s, Root) }
+func List(ctx context.Context, s store.Store) ([]Run, error) { return latest(ctx, s, Root, "") }
 
 // NameOf gives the name of the run whose record an object is, and whether it is one.
 func NameOf(object string) (string, bool) {
@@ -81,14 +88,14 @@ func NameOf(object string) (string, bool) {
 	return name, err == nil
 }
 
-func latest(ctx context.Context, s store.Store, folder string) ([]Run, error) {
+func latest(ctx context.Context, s store.Store, folder, prefix string) ([]Run, error) {
 	objects, err := s.List(ctx, folder)
 	if err != nil {
 		return nil, err
 	}
 	byName := map[string][]store.Object{}
 	for _, object := range objects {
-		if name, ok := NameOf(object.Name); ok {
+		if name, ok := NameOf(object.Name); ok && strings.HasPrefix(object.Name, prefix) {
 			byName[name] = append(byName[name], object)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/folder"
 	"eventsmith.dev/eventsmith/trainer/layers"
 	"eventsmith.dev/eventsmith/trainer/model"
 	"eventsmith.dev/eventsmith/trainer/network"
@@ -33,5 +34,5 @@ func forceCandidates(dir string, sample []event.Document, share float64) error {
 		last := logits[len(logits)-int(share*float64(tokens))]
 		bias := n.Params.Masters()["triggers.score.bias"]
 		bias.SetRows(tensor.CPU.Index([]int{0}), bias.Shift(float64(model.FloorLogit-last)))
-	}), n.SaveWeights(dir))
+	}), n.SaveWeights(dir), folder.Seal(dir))
 }

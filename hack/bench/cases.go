@@ -54,13 +54,23 @@ func (b *bench) training(w *workload, kind settings.Kind) comparison {
 	return comparison{"train " + kind.Name + ", " + w.name, []side{
 		{"Eventsmith", func() (result, error) { return b.train(w, kind, docs) }},
 		b.peer("PyTorch", w, docs, "peer_torch.py", kind.Name, "train", "--precision", b.precision),
+		b.peer("PyTorch, sorted", w, docs, "peer_torch.py", kind.Name, "train", "--precision", b.precision, "--sorted"),
 	}}
+}
+
+// usual is the precision that a trained model extracts in. An untrained one has to be told, as it
+// cannot show on dev that int8 does it no harm.
+func (b *bench) usual() string {
+	if b.device == settings.CPU {
+		return settings.Int8
+	}
+	return b.precision
 }
 
 func (b *bench) bulk(w *workload) comparison {
 	docs, batch := w.take(b.tokens), map[string]string{settings.CPU: "8", settings.CUDA: "64"}[b.device]
 	c := comparison{"extract in bulk, " + w.name, []side{
-		{"Eventsmith", func() (result, error) { return b.extract(w, "./bert", docs, settings.Auto) }},
+		{"Eventsmith in " + b.usual(), func() (result, error) { return b.extract(w, "./bert", docs, b.usual()) }},
 		b.peer("PyTorch", w, docs, "peer_torch.py", "odee", "predict", "--precision", b.precision, "--batch", batch),
 	}}
 	if b.device == settings.CPU {
@@ -75,7 +85,7 @@ func (b *bench) bulk(w *workload) comparison {
 func (b *bench) oneAtATime(w *workload) comparison {
 	docs := w.take(min(b.tokens/4, 50_000))
 	return comparison{"extract one at a time, " + w.name, []side{
-		{"Eventsmith", func() (result, error) { return b.converse(w, docs) }},
+		{"Eventsmith in " + b.usual(), func() (result, error) { return b.converse(w, docs) }},
 		b.peer("PyTorch", w, docs, "peer_torch.py", "odee", "predict", "--precision", b.precision, "--batch", "1"),
 	}}
 }

@@ -20,7 +20,7 @@ type bench struct {
 	device, precision string
 	// tokens sizes the work of a BERT.
 	tokens, rounds int
-	only           *regexp.Regexp
+	only, skip     *regexp.Regexp
 }
 
 func main() {
@@ -40,11 +40,10 @@ func run() (err error) {
 	flag.StringVar(&b.work, "work", "", "a folder that keeps encoders and models for the next run of the same build")
 	flag.IntVar(&b.tokens, "tokens", 0, "tokens that a BERT reads in a round (default 20,000 on a CPU and 2 million on a GPU)")
 	flag.IntVar(&b.rounds, "rounds", 3, "rounds to take the median of")
-	only := flag.String("only", "", "run only the cases whose names match this regular expression")
+	b.only, b.skip = new(regexp.Regexp), new(regexp.Regexp)
+	flag.TextVar(b.only, "only", regexp.MustCompile(""), "run only the cases whose names match this regular expression")
+	flag.TextVar(b.skip, "skip", regexp.MustCompile("^$"), "leave out the peers whose names match this one")
 	flag.Parse()
-	if b.only, err = regexp.Compile(*only); err != nil {
-		return err
-	}
 	backend, err := tensor.Choose(b.device, settings.Auto)
 	if err != nil {
 		return err
@@ -71,6 +70,7 @@ func (b *bench) all() error {
 	fmt.Println("| Case | Runs | Texts a second | Ratio | Peak GiB | First result |\n|---|---|--:|--:|--:|--:|")
 	for _, c := range cases {
 		if b.only.MatchString(c.name) {
+			c.sides = slices.DeleteFunc(c.sides, func(s side) bool { return b.skip.MatchString(s.name) })
 			if err := b.compare(c); err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}

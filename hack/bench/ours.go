@@ -40,7 +40,7 @@ func (b *bench) experiment(w *workload, kind, encoderName string, docs []event.D
 		base := encoder.Config{Vocabulary: vocabulary, Width: 768, Layers: 12, Heads: 12, Inner: 3072, Positions: 512}
 		err = encoder.WriteRandom(bert, w.Tokenizer, base)
 	}
-	// One trainer at a time has all the threads, as the peer does.
+	// A lone BERT gets all the threads, as the peer does, and a lone small model up to four.
 	return exec.Command(b.eventsmith, "run", file, "--out", out, "--parallel", "1"), err
 }
 
@@ -112,7 +112,7 @@ func (b *bench) converse(w *workload, docs []event.Document) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	cmd := exec.Command(b.eventsmith, "extract", "--model", model, "--device", b.device, "-")
+	cmd := exec.Command(b.eventsmith, "extract", "--model", model, "--device", b.device, "--precision", b.usual(), "-")
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {

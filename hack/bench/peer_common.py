@@ -36,6 +36,7 @@ class Options:
     schema: Schema
     sentences: list[Sentence]
     training: bool
+    sorted: bool
     batch: int
     device: str
     precision: str
@@ -50,16 +51,18 @@ def read_options() -> Options:
     parser.add_argument("--batch", type=int, default=8)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--precision", choices=["fp32", "bf16", "int8"], required=True)
+    parser.add_argument("--sorted", action="store_true", help="sort training batches, and drop no attention")
     args = parser.parse_args()
     data = json.loads(args.data.read_text())
     sentences = [Sentence(**s) for s in data["sentences"]]
-    if args.task == "predict":
+    if args.task == "predict" or args.sorted:
         sentences.sort(key=lambda s: s.length)
     return Options(
         args.model,
         Schema(**data["schema"]),
         sentences,
         args.task == "train",
+        args.sorted,
         args.batch,
         args.device,
         args.precision,

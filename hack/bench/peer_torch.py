@@ -18,6 +18,10 @@ def main() -> None:
     torch.set_flush_denormal(True)
     kind = Odee if options.model == "odee" else BASELINES[options.model]
     model = kind(options.schema).to(options.device).train(options.training)
+    for name, module in model.named_modules():
+        # Dropout on attention weights rules out the CPU's fused kernel.
+        if options.sorted and name.endswith("attention.self.dropout"):
+            module.p = 0.0
     bf16 = options.precision == "bf16"
     if not options.training:
         with torch.inference_mode():

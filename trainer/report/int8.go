@@ -16,8 +16,8 @@ type Int8 struct {
 	Int8 float64 `json:"int8"`
 }
 
-// Cheap reports whether int8 was measured and costs less than the allowance.
-func (m *Int8) Cheap() bool { return m != nil && m.Full-m.Int8 < Int8Allowance }
+// Cheap reports whether int8 was measured and costs less than the allowance. A score of 0 measures nothing.
+func (m *Int8) Cheap() bool { return m != nil && m.Full > 0 && m.Full-m.Int8 < Int8Allowance }
 
 func (r *Report) writeInt8(p *page) {
 	var rows [][]string

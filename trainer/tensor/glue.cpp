@@ -30,9 +30,8 @@ at::Tensor *call(const char *name, std::vector<c10::IValue> stack) {
   return new at::Tensor(stack[0].toTensor());
 }
 
-} // namespace
-
-void es_start() {
+// This runs before any thread starts, since one that has its own arena keeps it.
+__attribute__((constructor)) void configure_memory() {
   // Tensors of the same sizes come and go in every step. Keeping freed memory in the process saves
   // the kernel from mapping and zeroing it again.
   mallopt(M_MMAP_MAX, 0);
@@ -41,6 +40,11 @@ void es_start() {
   mallopt(M_ARENA_MAX, 1);
   // Huge pages make loading weights quicker. libtorch reads this at its first allocation.
   setenv("THP_MEM_ALLOC_ENABLE", "1", 0);
+}
+
+} // namespace
+
+void es_start() {
   // Confident logits give denormal gradients, which are many times slower to compute with.
   at::globalContext().setFlushDenormal(true);
   // cuDNN would otherwise run fp32 LSTMs with a 10-bit mantissa.
@@ -49,7 +53,14 @@ void es_start() {
 
 char *es_norm(void **out, void **tensors, int n) {
   return guarded([&] {
-    *out = new at::Tensor(at::stack(at::_foreach_norm(of(tensors, n), 2, at::kFloat)).norm());
+    // On a GPU, a list of mixed types would take a kernel for each tensor.
+    std::vector<at::Tensor> byType[2], norms;
+    for (auto &t : of(tensors, n)) byType[t.scalar_type() != at::kFloat].push_back(t);
+    for (auto &list : byType) {
+      if (list.empty()) continue;
+      for (auto &norm : at::_foreach_norm(list, 2, at::kFloat)) norms.push_back(norm);
+    }
+    *out = new at::Tensor(at::stack(norms).norm());
   });
 }
 

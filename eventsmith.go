@@ -182,5 +182,6 @@ func (m *Model) Info() Info {
 	return info
 }
 
-// Close waits for the calls in progress and frees the model's memory. Later calls fail.
+// Close waits for the calls in progress and frees the model's memory. Later calls fail, and so does the
+// rest of a Stream.
 func (m *Model) Close() error { return m.engine.Close() }

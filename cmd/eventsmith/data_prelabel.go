@@ -54,7 +54,8 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 			if err := os.WriteFile(config, []byte(corpus.LabelStudioConfig(p.schema)), 0o666); err != nil {
 				return err
 			}
-			return p.write(cmd.Context(), textsAt(cmd.Context(), paths, *opts), cmd.OutOrStdout(), cmd.ErrOrStderr())
+			opts.Series = &corpus.Series{Several: len(paths) > 1}
+			return p.write(cmd.Context(), textsAt(cmd.Context(), paths, *opts), opts.Series, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
 	cmd.Flags().StringVar(&rules, "rules", "", "YAML file of keywords, patterns and gazetteers")
@@ -108,7 +109,7 @@ func loadRules(file string) (labeller *prelabel.Labeller, err error) {
 
 // write leaves its JSON unfinished after an error, so that a part of the texts cannot be imported
 // by mistake.
-func (p *proposer) write(ctx context.Context, texts iter.Seq2[event.Document, error], out, summary io.Writer) error {
+func (p *proposer) write(ctx context.Context, texts iter.Seq2[event.Document, error], read *corpus.Series, out, summary io.Writer) error {
 	tasks := corpus.NewLabelStudioWriter(out, corpus.LabelStudioOptions{Predictions: true, ModelVersion: strings.Join(p.names, " + ")})
 	counts := proposals{labels: map[[2]string]int{}}
 	err := p.each(ctx, texts, func(doc event.Document) error {
@@ -124,7 +125,7 @@ func (p *proposer) write(ctx context.Context, texts iter.Seq2[event.Document, er
 	if err := tasks.Close(); err != nil {
 		return err
 	}
-	return printTables(summary, append(counts.tables(p.schema), notesUnder("Left out or changed in writing", tasks.Notes())...)...)
+	return printTables(summary, append(counts.tables(p.schema), leftOut(read, tasks)...)...)
 }
 
 // each passes on the texts in order, with the model's events if there is a model.

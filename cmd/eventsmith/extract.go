@@ -2,10 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"slices"
 
@@ -56,14 +56,25 @@ are carried through. - is standard input, where each record, or each line that i
 }
 
 func (e *extraction) run(cmd *cobra.Command, files []string) error {
-	ctx, notes := cmd.Context(), cmd.ErrOrStderr()
 	if err := e.model.check(); err != nil {
 		return err
 	}
 	if len(files) == 0 {
 		return errors.New("name the files to read, or - for standard input")
 	}
-	out, err := e.writer(cmd.OutOrStdout())
+	// The first signal finishes the output and removes the copies of models and corpora. A second does not wait.
+	ctx, stop := untilSignal(cmd.Context())
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	err := e.extract(ctx, files, cmd.OutOrStdout(), cmd.ErrOrStderr())
+	if err != nil && ctx.Err() != nil {
+		return errors.New("interrupted; the output holds the documents that were finished")
+	}
+	return err
+}
+
+func (e *extraction) extract(ctx context.Context, files []string, results, notes io.Writer) error {
+	out, err := e.writer(results)
 	if err != nil {
 		return err
 	}
@@ -77,10 +88,14 @@ func (e *extraction) run(cmd *cobra.Command, files []string) error {
 		fmt.Fprintln(notes, "Type a text on each line. Ctrl-D ends.")
 	}
 	// Results on the terminal show the progress by themselves.
-	meter := newMeter(notes, e.quiet || e.dir == "" && isTerminal(cmd.OutOrStdout()))
+	meter := newMeter(notes, e.quiet || e.dir == "" && isTerminal(results))
+	e.reading.Series = &corpus.Series{Several: len(files) > 1}
 	texts, faults := textsAt(ctx, files, e.reading), 0
+	if slices.Contains(files, corpus.Stdin) {
+		texts = untilDone(ctx, texts)
+	}
 	if e.keepGoing {
-		texts = withoutFaults(texts, func(fault error) { faults++; meter.say(fault.Error()) })
+		texts = withoutFaults(ctx, texts, func(fault error) { faults++; meter.say(fault.Error()) })
 	}
 	err = model.Stream(ctx, texts, func(docs []event.Document) error {
 		for _, doc := range docs {
@@ -96,7 +111,7 @@ func (e *extraction) run(cmd *cobra.Command, files []string) error {
 	if closeErr := out.Close(); err != nil || closeErr != nil {
 		return cmp.Or(err, closeErr)
 	}
-	if err = printTables(notes, notesUnder("Left out or changed in writing", out.Notes())...); err == nil && faults > 0 {
+	if err = printTables(notes, leftOut(e.reading.Series, out)...); err == nil && faults > 0 {
 		err = fmt.Errorf("faulty records or files were left out: %d", faults)
 	}
 	return err
@@ -113,18 +128,6 @@ func (e *extraction) writer(out io.Writer) (corpus.Writer, error) {
 		return newWriter(format, e.dir, out)
 	}
 	return nil, fmt.Errorf("cannot write %q; --to takes %s", e.to, extractFormats)
-}
-
-func withoutFaults(texts iter.Seq2[event.Document, error], report func(error)) iter.Seq2[event.Document, error] {
-	return func(yield func(event.Document, error) bool) {
-		for doc, err := range texts {
-			if err != nil {
-				report(err)
-			} else if !yield(doc, nil) {
-				return
-			}
-		}
-	}
 }
 
 func isTerminal(stream any) bool {

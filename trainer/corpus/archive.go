@@ -208,7 +208,7 @@ func (u *unpacker) add(name string, mode fs.FileMode, content io.Reader) error {
 		return nil
 	}
 	if !mode.IsRegular() {
-		u.note(place{file: u.at.file + "/" + name}, "archive entries left out: links and devices")
+		u.note(place{file: u.at.file + "/" + name}, notAPlainEntry)
 		return nil
 	}
 	if err := u.root.MkdirAll(path.Dir(name), 0o700); err != nil {

@@ -38,6 +38,8 @@ type Options struct {
 	SkipFaulty bool
 	// Name is what messages call the path, such as the URL that it was downloaded from.
 	Name string
+	// Series joins several calls of Texts, and tells what they left out. It may be nil.
+	Series *Series
 }
 
 // Source tells how a corpus was read.

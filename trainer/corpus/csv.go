@@ -39,7 +39,7 @@ func (s *scanner) readTable(f file, in *input) {
 	if !ok {
 		return
 	}
-	source := &rowSource{in: in}
+	source := &rowSource{in: in, separator: byte(h.separator)}
 	rows := csv.NewReader(source)
 	rows.Comma, rows.FieldsPerRecord = h.separator, -1
 	for number := 0; !s.stopped; source.size = 0 {
@@ -48,7 +48,8 @@ func (s *scanner) readTable(f file, in *input) {
 		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
 			// Nothing shows where the next row starts, so this ends the file.
 			s.fault(s.lineOf(f.path, h.line+syntax.StartLine),
-				`has a quote that does not open or close a cell; put the cell in quotes and double those inside it, as in "a 5"" disk"`)
+				`has a quote that opens a cell, but none that ends it, so the rest of the file is not read; `+
+					`put the cell in quotes and double those inside it, as in """Yes,"" she said"`)
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			s.readFault(at, err)
 		}
@@ -162,37 +163,4 @@ func (h header) read(d *draft, cells []string) {
 		}
 	}
 	d.finish(nil)
-}
-
-// rowSource feeds package csv a line at a time, and bounds the size of a row. That package drops the
-// CR of each CRLF, which would move the offsets in a cell, so inside quotes it gets one more to drop.
-type rowSource struct {
-	in          *input
-	line, rest  []byte
-	err         error
-	quoted      bool
-	size, lines int
-}
-
-func (r *rowSource) Read(p []byte) (int, error) {
-	if len(r.rest) == 0 && r.err == nil {
-		r.line, r.err = r.in.line(r.line[:0])
-		if r.size, r.lines = r.size+len(r.line), r.lines+1; r.size > maxDocumentBytes {
-			r.err = errTooLarge
-		}
-		if r.err != nil && !errors.Is(r.err, io.EOF) {
-			r.line = nil
-		}
-		r.quoted = r.quoted != (bytes.Count(r.line, []byte{'"'})%2 == 1)
-		if body, crlf := bytes.CutSuffix(r.line, []byte("\r\n")); crlf && r.quoted {
-			r.line = append(body, "\r\r\n"...) //nolint:gocritic // body is r.line, shortened
-		}
-		r.rest = r.line
-	}
-	if len(r.rest) == 0 {
-		return 0, r.err
-	}
-	n := copy(p, r.rest)
-	r.rest = r.rest[n:]
-	return n, nil
 }

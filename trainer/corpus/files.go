@@ -13,9 +13,11 @@ import (
 )
 
 const (
-	textExtension = ".txt"
-	xmlExtension  = ".xml"
-	notOfAFormat  = "files left out: not of a corpus format"
+	textExtension  = ".txt"
+	xmlExtension   = ".xml"
+	notOfAFormat   = "files left out: not of a corpus format"
+	notOfTexts     = "files left out: not .txt, JSON, CSV or CEC; --format text, lines or csv reads any file"
+	notAPlainEntry = "archive entries left out: links and devices"
 )
 
 var jsonExtensions = []string{".json", ".jsonl", ".ndjson"}
@@ -27,6 +29,8 @@ type file struct {
 	name string
 	// inFolder is false for a file that the user named, which is never passed over.
 	inFolder bool
+	// among is set for one of several that the user named.
+	among bool
 }
 
 // extension is that of the content: .json for x.json.gz.
@@ -179,7 +183,8 @@ func (s *scanner) readFile(f file) {
 		}
 	}
 	known := extension == textExtension || extension == xmlExtension || slices.Contains(jsonExtensions, extension)
-	if f.inFolder && !known && (!s.textsOnly || !f.isTable()) {
+	// A layout that the user named says how to read any file.
+	if f.inFolder && !known && s.layout == "" && (!s.textsOnly || !f.isTable()) {
 		s.note(s.placeOf(f.path), notOfAFormat)
 		return
 	}
@@ -201,6 +206,9 @@ func (s *scanner) readContent(f file) {
 		return
 	}
 	defer in.close()
+	if s.textsOnly {
+		f = s.opts.Series.named(f, at.file)
+	}
 	if s.readLaidOut(f, in) {
 		return
 	}

@@ -103,8 +103,13 @@ func (s *scanner) fault(at place, message string, args ...any) {
 }
 
 func (s *scanner) note(at place, what string) {
-	if !s.textsOnly {
+	switch {
+	case !s.textsOnly:
 		s.notes.count(what, at.String)
+	case what == notOfAFormat:
+		s.opts.Series.notes.count(notOfTexts, at.String)
+	case what == notAPlainEntry:
+		s.opts.Series.notes.count(what, at.String)
 	}
 }
 

@@ -33,6 +33,7 @@ const (
 func Texts(path string, opts Options) iter.Seq2[event.Document, error] {
 	return func(yield func(event.Document, error) bool) {
 		opts, layout := opts, ""
+		opts.Series = cmp.Or(opts.Series, &Series{})
 		if slices.Contains([]string{CSV, Lines, Plain}, opts.Format) {
 			layout, opts.Format = opts.Format, ""
 		}
@@ -41,7 +42,7 @@ func Texts(path string, opts Options) iter.Seq2[event.Document, error] {
 			yield(event.Document{}, err)
 			return
 		}
-		// No notes come of this reading, so a fault is never passed over.
+		// Only whole files are noted in this reading, so a fault is never passed over.
 		s.textsOnly, s.layout, s.opts.SkipFaulty = true, layout, false
 		found := false
 		s.yield = func(doc event.Document, err error) bool {
@@ -49,7 +50,8 @@ func Texts(path string, opts Options) iter.Seq2[event.Document, error] {
 			return yield(doc, err)
 		}
 		if many := s.readPath(path); many && !found {
-			yield(event.Document{}, fmt.Errorf("%s: holds no texts; expected .txt, JSON Lines or CSV files", cmp.Or(opts.Name, path)))
+			yield(event.Document{}, fmt.Errorf("%s: holds no texts; expected .txt, JSON Lines or CSV files, "+
+				"or the format text, lines or csv for files with other names", cmp.Or(opts.Name, path)))
 		}
 	}
 }
@@ -66,7 +68,7 @@ func ParseText(object []byte) (doc event.Document, err error) {
 	if !strings.HasPrefix(r.get("text"), `"`) {
 		return doc, fmt.Errorf(`needs a string in "text", as in {"text": "..."}; it has the fields %.200s`, cmp.Or(quoteAll(r.fields()), "none"))
 	}
-	s := &scanner{textsOnly: true, yield: func(read event.Document, fault error) bool {
+	s := &scanner{textsOnly: true, opts: Options{Series: &Series{}}, yield: func(read event.Document, fault error) bool {
 		doc, err = read, cmp.Or(err, errors.Unwrap(fault))
 		return true
 	}}
@@ -118,7 +120,7 @@ func (s *scanner) readLines(f file, in *input) {
 
 // numbered is the id of a document that has none of its own.
 func (f file) numbered(number int) string {
-	if f.inFolder {
+	if f.inFolder || f.among {
 		return f.name + "#" + strconv.Itoa(number)
 	}
 	return "#" + strconv.Itoa(number)

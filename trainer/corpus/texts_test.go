@@ -48,6 +48,8 @@ func TestTextsKeepTheirFieldsAndFaultsSayWhereAndWhat(t *testing.T) {
 		"other.csv":     "id,body\n1,a\n",
 		"comma.csv":     "id,text\n1,a, b\n2,c\n",
 		"unclosed.csv":  "id,text\n1,a\n2,\"b\n3,c\n",
+		"prose.tsv":     "text\tn\nA 5\" disk\t1\r\nShe said \"yes\", twice.\t2\"\n\"Two\r\nlines\t\"\"\"\t3",
+		"opening.csv":   "id,text\n1,\"Yes\" she said\n",
 		"encoded.csv":   "text\na\ncaf\xe9\n",
 		"unlabelled.js": `{"text": "a"}`,
 	}.enter(t)
@@ -65,11 +67,37 @@ func TestTextsKeepTheirFieldsAndFaultsSayWhereAndWhat(t *testing.T) {
 		{"mac.csv", corpus.Options{}, "mac.csv: ends its lines with CR alone"},
 		{"comma.csv", corpus.Options{}, "comma.csv:2: has 3 cells, but the header has 2; put a text that holds ',' in quotes\n" + `{"id":"2"`},
 		{"unclosed.csv", corpus.Options{}, `{"id":"1","text":"a"}` + "\nunclosed.csv:3: has a quote"},
+		{"prose.tsv", corpus.Options{}, `{"id":"#1","text":"A 5\" disk","n":"1"}` + "\n" + `{"id":"#2","text":"She said \"yes\", twice.","n":"2\""}` +
+			"\n" + `{"id":"#3","text":"Two\r\nlines\t\"","n":"3"}`},
+		{"opening.csv", corpus.Options{}, "opening.csv:2: has a quote that opens a cell, but none that ends it, so the rest"},
 		{"encoded.csv", corpus.Options{}, `{"id":"#1","text":"a"}` + "\nencoded.csv:3: is not UTF-8"},
 	} {
 		if got := linesOf(c.path, c.opts); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%s:\n%s\nwant\n%s", c.path, got, c.want)
 		}
+	}
+}
+
+func TestASeriesKeepsIdsApartAndCountsTheFilesThatItPassesOver(t *testing.T) {
+	files{
+		"a/r.txt": "1", "a/n.csv": "text\n2\n", "a/n.jsonl": `{"text": "3"}`, "a/x.md": "4", "a/y.pdf": "5",
+		"b/r.txt": "6", "one.jsonl": `{"text": "7"}`, "two.jsonl": `{"text": "8"}`, "logs/app.log": "9",
+	}.enter(t)
+	var ids []string
+	series := &corpus.Series{Several: true}
+	for _, path := range []string{"a", "b/r.txt", "one.jsonl", "two.jsonl"} {
+		for doc := range corpus.Texts(path, corpus.Options{Series: series}) {
+			ids = append(ids, doc.ID)
+		}
+	}
+	if got := strings.Join(ids, " "); got != "n#1 a/n.jsonl#1 r b/r.txt one#1 two#1" {
+		t.Errorf("ids = %s", got)
+	}
+	if notes := series.Notes(); len(notes) != 1 || notes[0].Count != 2 || notes[0].First != "a/x.md" {
+		t.Errorf("notes = %+v", notes)
+	}
+	if got := linesOf("logs", corpus.Options{Format: corpus.Lines}); got != `{"id":"app#1","text":"9"}` {
+		t.Errorf("a folder of logs gives %s", got)
 	}
 }
 

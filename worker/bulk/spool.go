@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"path/filepath"
 
@@ -39,12 +40,15 @@ func (j job) spool(ctx context.Context, input string, opts corpus.Options) (*spo
 	if s.File, err = os.Create(filepath.Join(j.Scratch, "spool")); err != nil {
 		return nil, err
 	}
-	opts.Name = input
+	opts.Name, opts.Series = input, &corpus.Series{}
 	if err = s.fill(ctx, path, opts); err == nil && s.weight == 0 {
 		err = fmt.Errorf("%s holds no texts", input)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
+	}
+	for _, note := range opts.Series.Notes() {
+		slog.Warn(note.What, "count", note.Count, "first", note.First)
 	}
 	return s, nil
 }

@@ -44,6 +44,9 @@ type cachedCurve struct {
 
 func isTraining(step v1alpha1.StepStatus) bool { return strings.HasPrefix(step.Name, "train-") }
 
+// trainedBy names the model of a training, with its seed if there are several.
+func trainedBy(step v1alpha1.StepStatus) string { return strings.TrimPrefix(step.Name, "train-") }
+
 func trainings(s v1alpha1.Status) []v1alpha1.StepStatus {
 	return slices.DeleteFunc(slices.Clone(s.Steps), func(step v1alpha1.StepStatus) bool { return !isTraining(step) })
 }
@@ -95,7 +98,7 @@ func reportedSeries(ctx context.Context, f files, steps []v1alpha1.StepStatus) (
 func seriesOf(steps []v1alpha1.StepStatus, byKey map[string]curve.Curve) []series {
 	all := make([]series, len(steps))
 	for i, step := range steps {
-		all[i] = series{strings.TrimPrefix(step.Name, "train-"), byKey[step.Key]}
+		all[i] = series{trainedBy(step), byKey[step.Key]}
 	}
 	return all
 }

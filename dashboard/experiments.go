@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,10 +12,13 @@ import (
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/redact"
+	"eventsmith.dev/eventsmith/trainer/settings"
 )
 
 // logTail is how much of a log a page shows; the rest is a download.
 const logTail = 128 << 10
+
+var seedSuffix = regexp.MustCompile(`-seed-?\d+$`)
 
 // Running reports whether the experiment's clock is going.
 func (e Experiment) Running() bool {
@@ -53,6 +57,25 @@ func (e Experiment) Left() string {
 		return ""
 	}
 	return "about " + duration(time.Duration(max(longest, (remaining+waiting*lengths/known)/running))*time.Second)
+}
+
+// Leader gives the training that is ahead on dev so far, or nil. Classifiers have another, easier score.
+func (e Experiment) Leader() (leader *v1alpha1.StepStatus) {
+	for i, step := range e.Status.Steps {
+		if step.Dev != nil && (leader == nil || *step.Dev > *leader.Dev) && !e.classifies(step) {
+			leader = &e.Status.Steps[i]
+		}
+	}
+	return leader
+}
+
+func (e Experiment) classifies(step v1alpha1.StepStatus) bool {
+	name := seedSuffix.ReplaceAllString(trainedBy(step), "")
+	if at := slices.IndexFunc(e.models, func(m v1alpha1.Model) bool { return m.Name == name }); at >= 0 {
+		name = e.models[at].Kind
+	}
+	kind, _ := settings.KindNamed(name) // a model's name defaults to its kind
+	return kind.Task == settings.Classifier
 }
 
 // Columns arranges the steps by how many must come before them.

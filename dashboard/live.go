@@ -63,8 +63,8 @@ func (l *live) add(e bus.Event) {
 	}
 }
 
-// of gives what was heard of a step's latest attempt. An edit keeps the count of attempts but not the
-// start, and what was heard before that belongs to other settings.
+// of gives what was heard of a step's latest attempt. After an edit the step keeps that attempt's number
+// until it starts again, and what was heard under it belongs to other settings.
 func (l *live) of(run string, step v1alpha1.StepStatus) *heard {
 	if step.StartTime == nil {
 		return nil

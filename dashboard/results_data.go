@@ -3,6 +3,7 @@ package dashboard
 import (
 	"strings"
 
+	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/trainer/analysis"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
@@ -19,7 +20,7 @@ func (r *results) DataSections() []section {
 			ceilings.Rows = append(ceilings.Rows, append([]cell{words(s.Name), words(c.Encoder), count(c.WindowTokens)}, figures(c.F1s())...))
 		}
 		for _, note := range s.Omissions() {
-			omissions.Rows = append(omissions.Rows, []cell{words(s.Name), {Text: note.What, Class: "prose"}, {Text: note.First, Class: "prose"}, count(note.Count)})
+			omissions.Rows = append(omissions.Rows, []cell{words(s.Name), {Text: redact.Credentials(note.What), Class: "prose"}, {Text: redact.Credentials(note.First), Class: "prose"}, count(note.Count)})
 		}
 	}
 	labels := table{Head: append([]string{"Type or role"}, names...)}

@@ -11,10 +11,11 @@ import (
 	"eventsmith.dev/eventsmith/experiment/store"
 )
 
-// Experiment is what the dashboard knows of a run. It has no spec, whose locations may hold credentials.
+// Experiment is what the dashboard knows of a run. It leaves out the spec's data, whose locations may hold credentials.
 type Experiment struct {
 	Name   string
 	Status v1alpha1.Status
+	models []v1alpha1.Model
 	// dir is the folder of a run that was read from one.
 	dir string
 }

@@ -20,7 +20,7 @@ func (c Cluster) experiments(ctx context.Context) ([]Experiment, error) {
 	listed, err := c.List(ctx)
 	all := make([]Experiment, len(listed))
 	for i := range listed {
-		all[i] = Experiment{Name: listed[i].Name, Status: listed[i].Status}
+		all[i] = Experiment{Name: listed[i].Name, Status: listed[i].Status, models: listed[i].Spec.Models}
 	}
 	return all, err
 }

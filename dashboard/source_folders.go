@@ -34,7 +34,7 @@ func (f Folders) experiments(context.Context) ([]Experiment, error) {
 		if err != nil {
 			return nil, err
 		}
-		e := Experiment{Name: run.Name, Status: run.Status, dir: dir}
+		e := Experiment{Name: run.Name, Status: run.Status, models: run.Spec.Models, dir: dir}
 		for n := 2; slices.ContainsFunc(all, func(other Experiment) bool { return other.Name == e.Name }); n++ {
 			e.Name = fmt.Sprintf("%s~%d", run.Name, n)
 		}

@@ -21,6 +21,7 @@ var helpers = template.FuncMap{
 	"fixed": func(decimals int, value *float64) string { return fmt.Sprintf("%.*f", decimals, *value) },
 	"why":   why,
 	"safe":  redact.Credentials,
+	"model": trainedBy,
 	"join":  strings.Join,
 }
 

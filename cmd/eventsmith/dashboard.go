@@ -19,6 +19,7 @@ import (
 	"eventsmith.dev/eventsmith/dashboard"
 	"eventsmith.dev/eventsmith/experiment/cluster"
 	"eventsmith.dev/eventsmith/experiment/record"
+	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/internal/access"
 )
 
@@ -99,7 +100,7 @@ func clusterDashboard(ctx context.Context, o cluster.Options) (http.Handler, err
 			r.Out.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(secret["token"])))
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
-			http.Error(w, "the cluster's dashboard cannot be reached: "+err.Error(), http.StatusBadGateway)
+			http.Error(w, "the cluster's dashboard cannot be reached: "+redact.Credentials(err.Error()), http.StatusBadGateway)
 		},
 	}, nil
 }

@@ -99,7 +99,16 @@ function measureLine(line) {
   }
 }
 
+// washOf tints the words under a part. Parts on the same words share one, or the tints would add up.
+function washOf(line, part, left, right) {
+  const key = [left, right, part.kind, part.chosen, part.head].join();
+  if (line.washes.has(key)) part.elements.push(line.washes.get(key));
+  else line.washes.set(key, place(piece('wash', part), left, right));
+  return line.washes.get(key);
+}
+
 function paintLine(line) {
+  line.washes = new Map();
   for (const band of line.bands) {
     const groups = pack(band.marks, line.width);
     band.element.style.setProperty('--lanes', Math.max(0, ...groups.map(group => group.lane + group.rows)));
@@ -114,7 +123,7 @@ function paintLine(line) {
         bracket.classList.toggle('goes-on', part.end > line.end);
         place(label, labelLeft, undefined, lane + row);
         band.element.append(bracket);
-        line.words.append(place(piece('wash ' + part.event.side, part), left, right));
+        line.words.append(washOf(line, part, left, right));
       }
     }
   }
@@ -179,8 +188,9 @@ function light(figure, test) {
   const {events, selected} = figure.drawn;
   test ??= part => part.event === selected;
   const parts = events.flatMap(event => event.parts);
-  for (const part of parts) for (const element of part.elements) element.classList.toggle('lit', test(part));
-  figure.classList.toggle('lighting', parts.some(test));
+  const lit = new Set(parts.filter(test).flatMap(part => part.elements));
+  for (const part of parts) for (const element of part.elements) element.classList.toggle('lit', lit.has(element));
+  figure.classList.toggle('lighting', lit.size > 0);
 }
 
 function select(figure, event) {

@@ -4,15 +4,15 @@
 const LABEL_GAP = 5;
 const EVENT_GAP = 14;
 
-// arrange gives one event's marks their rows. A label may slide aside while it still touches its
-// bracket; failing that, or where brackets overlap, the mark takes another row.
+// arrange gives one event's marks their rows. A label may slide aside while it still covers the
+// middle of its bracket; failing that, or where brackets overlap, the mark takes another row.
 function arrange(marks, width) {
   const rows = [];
   for (const mark of marks.sort((a, b) => a.left - b.left || a.right - b.right)) {
     const centred = Math.max(0, Math.min((mark.left + mark.right - mark.width) / 2, width - mark.width));
     const slid = row => Math.max(centred, row.label + LABEL_GAP);
     mark.row = rows.findIndex(row => row.bracket <= mark.left + 1 &&
-      slid(row) <= Math.max(centred, mark.right - 10) && slid(row) + mark.width <= width);
+      slid(row) <= Math.max(centred, (mark.left + mark.right) / 2 - 6) && slid(row) + mark.width <= width);
     mark.labelLeft = mark.row < 0 ? centred : slid(rows[mark.row]);
     if (mark.row < 0) mark.row = rows.length;
     rows[mark.row] = {bracket: mark.right, label: mark.labelLeft + mark.width};

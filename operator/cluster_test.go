@@ -36,8 +36,9 @@ func TestOnARealAPIServer(t *testing.T) {
 		"stuck: a Job that Kubernetes refuses":       failsOnAnInvalidJob,
 		"a spec reaches only what is allowed":        refusesWhatIsNotAllowed,
 
-		"an extraction waits for its model, and outlives a killed pod": extractsInShards,
-		"an extraction fails at once on bad input":                     extractionFailsOnBadInput,
+		"an extraction waits for its model, and outlives a killed pod":  extractsInShards,
+		"an extraction fails at once on bad input":                      extractionFailsOnBadInput,
+		"an extraction out of memory says so before trying every shard": extractionRunsOutOfMemory,
 
 		"the CRD and a local run agree on what is valid":   crdAgreesWithValidate,
 		"the CRD refuses what the operator could not read": crdRefusesTheUnreadable,

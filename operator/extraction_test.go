@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -97,4 +98,16 @@ func extractionFailsOnBadInput(t *testing.T, w *world) {
 	if s := x.Status; s.Reason != v1alpha1.ReasonBadInput || s.Message != "extract: model.safetensors is cut short" {
 		t.Errorf("got %+v", s)
 	}
+}
+
+func extractionRunsOutOfMemory(t *testing.T, w *world) {
+	w.start()
+	w.create(manifest(t, document(v1alpha1.ExtractionKind, "bulk", `model: "s3://models/a", input: in, output: out`)))
+	w.planShards(100)
+	for range 2 {
+		w.exit(&w.extractionPods(1, 1)[0], 137, "OOMKilled", "")
+	}
+	w.awaitExtraction("the remedy", func(s v1alpha1.ExtractionStatus) bool {
+		return s.Steps[1].Reason == v1alpha1.ReasonOutOfMemory && strings.Contains(s.Steps[1].Message, "raise spec.resources.requests.memory")
+	})
 }

@@ -137,6 +137,8 @@ func index(spec *batchv1.JobSpec, t Task) {
 	spec.CompletionMode = new(batchv1.IndexedCompletion)
 	spec.Completions, spec.Parallelism = new(int32(t.Shards)), new(int32(cmp.Or(t.Parallelism, 1)))
 	spec.BackoffLimit, spec.BackoffLimitPerIndex = nil, new(int32(1))
+	// A fault that every shard has, such as too little memory, shows after one round and not after all.
+	spec.MaxFailedIndexes = new(min(*spec.Completions, *spec.Parallelism) - 1)
 	spec.PodFailurePolicy = &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{
 		{Action: batchv1.PodFailurePolicyActionIgnore, OnPodConditions: []batchv1.PodFailurePolicyOnPodConditionsPattern{
 			{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue},

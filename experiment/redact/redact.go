@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -23,8 +24,9 @@ var (
 	// What ends a URL in a sentence is not part of it.
 	urlInText = regexp.MustCompile(`://[^\s"]*[^\s":;,.)\\]`)
 	// A quotation may have been cut short with its line.
-	quotation  = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"?`)
-	secretName = regexp.MustCompile(`(?i)(SECRET|TOKEN|PASSWORD|_KEY|_KEY_ID)$`)
+	quotation = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"?`)
+	// secretEndings are those of the names of variables that hold secrets.
+	secretEndings = []string{"SECRET", "TOKEN", "PASSWORD", "_KEY", "_KEY_ID"}
 )
 
 // URL takes from a URL the parts that can hold credentials: user, query and fragment. A path stays as it is.
@@ -47,10 +49,15 @@ func Credentials(text string) string {
 	return text
 }
 
+// secretOf runs for every variable and every line of a log, so it parses only what may be a secret.
 func secretOf(variable string) string {
 	name, value, _ := strings.Cut(variable, "=")
-	if secretName.MatchString(name) {
+	name = strings.ToUpper(name)
+	if slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
 		return strings.TrimSpace(value)
+	}
+	if !strings.Contains(value, "@") {
+		return ""
 	}
 	address, err := url.Parse(value)
 	if err != nil {

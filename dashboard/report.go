@@ -28,7 +28,11 @@ func WriteReport(ctx context.Context, w io.Writer, dir string, r *report.Report,
 	if err != nil {
 		return err
 	}
-	return res.writeReport(ctx, w, v1alpha1.Status{Steps: plan.Statuses(run.Steps())}, quoted)
+	// A finished run's keys are those of the version that ran it, which may have planned otherwise.
+	if !run.Status.Phase.Finished() {
+		run.Status.Steps = plan.Statuses(run.Steps())
+	}
+	return res.writeReport(ctx, w, run.Status, quoted)
 }
 
 func (r *results) writeReport(ctx context.Context, w io.Writer, status v1alpha1.Status, quoted int) error {

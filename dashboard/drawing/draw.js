@@ -112,10 +112,13 @@ function paintLine(line) {
   for (const band of line.bands) {
     const groups = pack(band.marks, line.width);
     band.element.style.setProperty('--lanes', Math.max(0, ...groups.map(group => group.lane + group.rows)));
-    for (const {marks, lane, rows} of groups) {
+    for (const group of groups) {
+      const {marks, lane, rows} = group;
       const [head] = marks[0].part.event.parts;
-      const thread = place(piece('thread', head), marks[0].left, Math.max(...marks.map(mark => mark.right)), lane);
+      const thread = rows > 1 ? place(piece('thread', head), group.left - 2, group.right + 2, lane) :
+        place(piece('thread', head), marks[0].left, Math.max(...marks.map(mark => mark.right)), lane);
       thread.style.setProperty('--rows', rows);
+      thread.classList.toggle('tall', rows > 1);
       band.element.prepend(thread);
       for (const {part, label, left, right, labelLeft, row} of marks) {
         const bracket = place(piece('bracket', part), left, right, lane + row);

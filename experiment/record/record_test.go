@@ -45,6 +45,10 @@ func TestANameGivesItsLastRun(t *testing.T) {
 	for _, at := range [][2]string{{"b", "3"}, {"a", "9"}, {"a", "1"}, {"a-2", "5"}} {
 		check(t, record.Save(t.Context(), s, runOf(t, at[0], at[1], "data: {train: t}")))
 	}
+	// As when a store is copied, the older record is written last.
+	older, err := store.ReadAll(t.Context(), s, record.Object("a", "9"))
+	check(t, err)
+	check(t, s.Write(t.Context(), record.Object("a", "9"), older))
 	runs, err := record.List(t.Context(), s)
 	check(t, err)
 	var got string

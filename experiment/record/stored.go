@@ -114,15 +114,11 @@ func latest(ctx context.Context, s store.Store, folder, prefix string) ([]Run, e
 	return slices.DeleteFunc(runs, func(r Run) bool { return r.Format == 0 }), nil
 }
 
-// newest gives the zero Run if the records have been removed since they were listed. S3 lists times in
-// whole seconds, so records that tie are told apart by their own.
+// newest gives the zero Run if the records have been removed since they were listed. It goes by their
+// own times, as those of a store that has been copied or restored say only in what order that was done.
 func newest(ctx context.Context, s store.Store, objects []store.Object) (Run, error) {
-	last := slices.MaxFunc(objects, func(a, b store.Object) int { return a.Modified.Compare(b.Modified) }).Modified
 	var found Run
 	for _, object := range objects {
-		if object.Modified.Before(last) {
-			continue
-		}
 		r, err := Read(ctx, s, object.Name)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return Run{}, err

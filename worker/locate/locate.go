@@ -84,8 +84,12 @@ func (f *Found) fetchResult(ctx context.Context, results store.Store, reference 
 
 // bestIfRun gives the location of a run's best model, and any other location as it is.
 func bestIfRun(ctx context.Context, location string) (string, error) {
-	if info, err := os.Stat(location); !download.IsURL(location) && (err != nil || !info.IsDir()) {
+	switch info, err := os.Stat(location); {
+	case download.IsURL(location):
+	case err != nil:
 		return location, nil //nolint:nilerr // opening it says that it is no model's folder
+	case !info.IsDir():
+		return "", fmt.Errorf("%s is a file, but a model is a folder; name that folder, and unpack a download first", location)
 	}
 	folder, err := store.Open(location)
 	if err != nil {

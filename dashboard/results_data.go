@@ -17,7 +17,7 @@ func (r *results) DataSections() []section {
 	for _, s := range r.Data {
 		names = append(names, s.Name)
 		for _, c := range s.Ceilings {
-			ceilings.Rows = append(ceilings.Rows, append([]cell{words(s.Name), words(c.Encoder), count(c.WindowTokens)}, figures(c.F1s())...))
+			ceilings.Rows = append(ceilings.Rows, append([]cell{words(s.Name), words(redact.URL(c.Encoder)), count(c.WindowTokens)}, figures(c.F1s())...))
 		}
 		for _, note := range s.Omissions() {
 			omissions.Rows = append(omissions.Rows, []cell{words(s.Name), {Text: redact.Credentials(note.What), Class: "prose"}, {Text: redact.Credentials(note.First), Class: "prose"}, count(note.Count)})

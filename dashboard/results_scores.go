@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
 )
@@ -160,7 +161,7 @@ func (r *results) models() section {
 			tr := run.Training
 			epoch, seconds := count(tr.BestEpoch), number(tr.Seconds, "%.0f")
 			epoch.Note, seconds.Text = fmt.Sprintf("of %d", len(tr.Epochs)), duration(time.Duration(tr.Seconds)*time.Second)
-			row = append(row[:1], words(tr.Encoder), words(tr.Device+", "+tr.Precision), number(float64(tr.Parameters)/1e6, "%.2f M"), epoch, seconds)
+			row = append(row[:1], words(redact.URL(tr.Encoder)), words(tr.Device+", "+tr.Precision), number(float64(tr.Parameters)/1e6, "%.2f M"), epoch, seconds)
 		}
 		if r.path != "" {
 			row = append(row, cell{Text: m.Name + ".zip", Link: r.path + "/models/" + url.PathEscape(m.Name)})

@@ -28,6 +28,7 @@ func TestACurveIsWholeAfterAKillAResumeAndALateWriteOfTheOldAttempt(t *testing.T
 		want.Add(progress(step))
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
 	first := curve.Record(ctx, s, "train/a")
 	for step := 1; step <= 45; step++ {
 		if first.Add(progress(step)); step == 40 {

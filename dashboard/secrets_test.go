@@ -16,7 +16,6 @@ import (
 	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
-	reading "eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/report"
 )
 
@@ -44,10 +43,8 @@ func plant(s *site, name string) {
 	r.Warnings, r.Models[0].Warnings = []string{leakyLine}, []string{failure}
 	r.Models[0].Encoder, r.Models[0].Runs[0].Training = signedURL, &report.Training{Encoder: signedURL}
 	r.Models = append(r.Models, report.Model{Name: "broken", Failure: failure, Runs: []report.Run{{Failure: failure}}})
-	r.Data = []report.Split{{
-		Name: "train", Ceilings: []report.Ceiling{{Encoder: signedURL}},
-		Source: reading.Source{Notes: []reading.Note{{What: leakyLine, Count: 1, First: signedURL}}},
-	}}
+	r.Data = []report.Split{{Name: "train", Ceilings: []report.Ceiling{{Encoder: signedURL}}}}
+	s.must(json.Unmarshal([]byte(`[{"what": "`+leakyLine+`", "count": 1, "first": "`+signedURL+`"}]`), &r.Data[0].Source.Notes))
 	text, err = json.Marshal(r)
 	s.must(err)
 	s.must(s.store.Write(s.Context(), object, text))

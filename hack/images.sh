@@ -65,6 +65,8 @@ for image; do
 		flock 9
 		echo "eventsmith: building $reference"
 		gather "$image" "$context"
+		# COPY keeps modes, and under a strict umask the image's user could read nothing.
+		find "$context" ! -type l ! -perm -o=r -exec chmod a+rX {} +
 		"$engine" build --quiet --file images/Dockerfile --target "${image%-cuda}" \
 			${BASE_IMAGE:+--build-arg "BASE_IMAGE=$BASE_IMAGE"} --tag "$reference" "$context" >/dev/null
 		[[ -z ${PUSH:-} ]] || "$engine" push "$reference"

@@ -1,6 +1,7 @@
 package v1alpha1
 
 import (
+	"errors"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -183,8 +184,9 @@ func TestShippedManifestsLoad(t *testing.T) {
 		t.Fatal("found no manifests")
 	}
 	for _, file := range files {
-		if _, err := Load(file); err != nil {
-			t.Error(err)
+		want := map[string]error{"extraction.yaml": ErrExtraction}[filepath.Base(file)]
+		if _, err := Load(file); !errors.Is(err, want) {
+			t.Errorf("%s: error = %v, want %v", file, err, want)
 		}
 	}
 }

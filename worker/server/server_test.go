@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -102,7 +103,10 @@ func (s running) ask(ctx context.Context, method, path string, body io.Reader, h
 		return answer{body: err.Error()}
 	}
 	defer response.Body.Close()
-	text, _ := io.ReadAll(response.Body)
+	text, err := io.ReadAll(response.Body)
+	if err != nil {
+		return answer{body: err.Error()}
+	}
 	if response.Header.Get("Content-Type") == jsonType && path != "/openapi.json" {
 		if err := conforms(string(text), method, path, fmt.Sprint("responses/", response.StatusCode)); err != nil {
 			s.t.Errorf("%s %s answered %.200s: %v", method, path, text, err)
@@ -143,9 +147,11 @@ func (s running) post(body string, headers ...string) answer {
 // hold starts a request that stays in the model, and gives its answer to come and its context there.
 func (s running) hold(ctx context.Context, size int) (<-chan answer, context.Context) {
 	result := make(chan answer, 1)
-	go func() {
+	var asking sync.WaitGroup
+	s.t.Cleanup(asking.Wait)
+	asking.Go(func() {
 		result <- s.ask(ctx, http.MethodPost, "/v1/extract", strings.NewReader(`{"text":"wait`+strings.Repeat(" ", size)+`"}`))
-	}()
+	})
 	return result, <-s.waiting
 }
 

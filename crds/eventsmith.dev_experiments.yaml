@@ -349,6 +349,17 @@ spec:
                             a model sees at once, context included.
                           minimum: 16
                           type: integer
+                        without:
+                          description: |-
+                            Without leaves one part of ODEE out, to show what it adds: trigger-task, argument-task, sampling
+                            or links. The default is nothing. Only odee has ablations.
+                          enum:
+                          - nothing
+                          - trigger-task
+                          - argument-task
+                          - sampling
+                          - links
+                          type: string
                       type: object
                   required:
                   - kind
@@ -362,6 +373,10 @@ spec:
                   - fieldPath: .training.recipe
                     message: only odee has recipes; remove this field
                     rule: '!has(self.training) || !has(self.training.recipe) || self.kind
+                      == ''odee'''
+                  - fieldPath: .training.without
+                    message: only odee has ablations; remove this field
+                    rule: '!has(self.training) || !has(self.training.without) || self.kind
                       == ''odee'''
                   - fieldPath: .training.metric
                     message: this kind finds event types only, so its metric is always
@@ -1515,6 +1530,17 @@ spec:
                       sees at once, context included.
                     minimum: 16
                     type: integer
+                  without:
+                    description: |-
+                      Without leaves one part of ODEE out, to show what it adds: trigger-task, argument-task, sampling
+                      or links. The default is nothing. Only odee has ablations.
+                    enum:
+                    - nothing
+                    - trigger-task
+                    - argument-task
+                    - sampling
+                    - links
+                    type: string
                 type: object
               ttlSecondsAfterFinished:
                 description: |-
@@ -1537,6 +1563,10 @@ spec:
             - fieldPath: .training.recipe
               message: only odee has recipes, and no model is of that kind
               rule: '!has(self.training) || !has(self.training.recipe) || !has(self.models)
+                || size(self.models) == 0 || self.models.exists(m, m.kind == ''odee'')'
+            - fieldPath: .training.without
+              message: only odee has ablations, and no model is of that kind
+              rule: '!has(self.training) || !has(self.training.without) || !has(self.models)
                 || size(self.models) == 0 || self.models.exists(m, m.kind == ''odee'')'
             - fieldPath: .seeds
               message: may have at most 500 trainings (models times seeds); split

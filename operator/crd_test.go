@@ -94,6 +94,10 @@ func specs() map[string]string {
 		all[base+model+", encoder: e}]"] = unless(kind.UsesEncoder, "takes no encoder")
 		all[base+model+", training: {metric: AC}}]"] = unless(kind.Task != settings.Classifier, "always ETI")
 		all[base+model+", training: {recipe: printed}}]"] = unless(kind.Task == settings.Joint, "only odee")
+		all[base+model+", training: {without: links}}]"] = unless(kind.Task == settings.Joint, "only odee")
+	}
+	for _, part := range append([]string{settings.Nothing}, settings.Ablations...) {
+		all[base+"training: {without: "+part+"}"] = ""
 	}
 	return all
 }

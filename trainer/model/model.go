@@ -34,6 +34,8 @@ type Spec struct {
 	Schema    event.Schema
 	// Printed asks for the paper's recipe rather than the default one.
 	Printed bool
+	// Without is empty, or the one of settings.Ablations to leave out.
+	Without string
 }
 
 // Reader runs an encoder over windows, each as [CLS] prefix text [SEP].

@@ -38,6 +38,8 @@ var architectures = map[string]struct {
 type Config struct {
 	Kind   string `json:"kind"`
 	Recipe string `json:"recipe"`
+	// Without is the part that an ablation left out.
+	Without string `json:"without,omitempty"`
 	// EncoderName says where the encoder came from.
 	EncoderName string         `json:"encoderName"`
 	Encoder     encoder.Config `json:"encoder"`
@@ -83,7 +85,8 @@ func New(c Config, tokenizer *wordpiece.Tokenizer, b tensor.Backend) (*Network, 
 	}
 	n := &Network{Config: c, Backend: b, Params: layers.NewParams()}
 	n.Model = architecture.build(model.Spec{
-		Params: n.Params, Encoder: c.Encoder, Tokenizer: tokenizer, Schema: c.Schema, Printed: c.Recipe == settings.PrintedRecipe,
+		Params: n.Params, Encoder: c.Encoder, Tokenizer: tokenizer, Schema: c.Schema,
+		Printed: c.Recipe == settings.PrintedRecipe, Without: c.Without,
 	})
 	n.Cutter = window.Cutter{
 		Tokenizer: tokenizer, Schema: c.Schema, MaxTokens: min(c.WindowTokens, c.Encoder.Longest()-n.Model.Overhead()),

@@ -99,6 +99,15 @@ func newRoleHead(ps layers.Params, width int, schema event.Schema) roleHead {
 	return h
 }
 
+func (h roleHead) prime(train []window.Window) {
+	var tokens, positives int
+	for _, w := range train {
+		tokens += len(w.IDs)
+		positives += len(h.cells([]window.Window{w}, []event.Span{{}}))
+	}
+	h.score.Bias.Init = layers.Prior(positives, tokens*len(h.names))
+}
+
 func (h roleHead) loss(p *layers.Pass, r reading, batch []window.Window) crossEntropy {
 	// Arguments in the context may belong to another window's events, so only the core and this
 	// window's own arguments have known labels.

@@ -79,6 +79,27 @@ func (m *odee) hardestNegatives(r reading, batch []window.Window, logits tensor.
 	return rowIndex{source, source.Quotient(width), source.Remainder(width), picks.Remainder(types)}
 }
 
+// otherTokens gives each token of a core that has no gold row one for the type that the trigger head
+// most believes in.
+func (m *odee) otherTokens(p *layers.Pass, r reading, batch []window.Window, logits tensor.Tensor, gold []row) rowIndex {
+	taken := map[row]bool{}
+	for _, g := range gold {
+		taken[row{window: g.window, token: g.token}] = true
+	}
+	var rows []row
+	for i, w := range batch {
+		for _, token := range tokensOf(w.Core) {
+			if at := (row{window: i, token: token}); !taken[at] {
+				rows = append(rows, at)
+			}
+		}
+	}
+	index := r.index(p, rows)
+	_, likeliest := logits.Detach().TopK(1) // [B, L, 1]
+	index.typ = likeliest.Flat().Rows(index.source)
+	return index
+}
+
 // likelyRows picks the rows that the trigger head does not rule out, and no more than a window has tokens.
 func (m *odee) likelyRows(r reading, batch []window.Window, logits []float32) []row {
 	types := len(m.schema.Types)

@@ -5,40 +5,42 @@ package odee
 
 import (
 	"eventsmith.dev/eventsmith/trainer/candidate"
-	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/layers"
 	"eventsmith.dev/eventsmith/trainer/model"
+	"eventsmith.dev/eventsmith/trainer/settings"
 	"eventsmith.dev/eventsmith/trainer/tensor"
 	"eventsmith.dev/eventsmith/trainer/window"
 )
 
-// parts are what the two recipes share.
+// parts are what the two recipes share. A head that an ablation leaves out is not declared.
 type parts struct {
 	*verbaliser
 	layout
 	triggers triggerHead
 	roles    roleHead
 	detector detector
+	without  string
 }
 
 // New declares an ODEE model.
 func New(s model.Spec) model.Model {
 	l := newLayout(s.Schema, s.Printed)
-	shared := parts{
-		verbaliser: newVerbaliser(s),
-		layout:     l,
-		triggers:   newTriggerHead(s.Params.Sub("triggers"), s.Encoder.Width),
-		roles:      newRoleHead(s.Params.Sub("roles"), s.Encoder.Width, s.Schema),
-		detector:   newDetector(s.Params.Sub("detector"), s.Encoder.Width, l),
+	shared := parts{verbaliser: newVerbaliser(s), layout: l, without: s.Without}
+	if s.Without != settings.TriggerTask || !s.Printed {
+		shared.triggers = newTriggerHead(s.Params.Sub("triggers"), s.Encoder.Width)
 	}
+	if s.Without != settings.ArgumentTask {
+		shared.roles = newRoleHead(s.Params.Sub("roles"), s.Encoder.Width, s.Schema)
+	}
+	shared.detector = newDetector(s.Params.Sub("detector"), s.Encoder.Width, l)
 	if s.Printed {
 		return &printed{shared}
 	}
-	return &odee{
-		parts:   shared,
-		context: newRowContext(s.Params.Sub("detector"), s.Encoder.Width, len(s.Schema.Types)),
-		linker:  newLinker(s.Params.Sub("links"), s.Encoder.Width, l),
+	m := &odee{parts: shared, context: newRowContext(s.Params.Sub("detector"), s.Encoder.Width, len(s.Schema.Types))}
+	if s.Without != settings.Links {
+		m.linker = newLinker(s.Params.Sub("links"), s.Encoder.Width, l)
 	}
+	return m
 }
 
 // odee is the default recipe. Its table has rows only for likely triggers, each for one type.
@@ -58,37 +60,51 @@ const (
 // Prime starts each output at the share of its cells that are positive. Starting at one half, the
 // few positives are drowned, and the model learns to predict nothing.
 func (m *odee) Prime(train []window.Window) {
-	var tokens, triggers, roles, vertices, cells int
+	var tokens, triggers, vertices, cells int
 	for _, w := range train {
 		one := []window.Window{w}
-		rows := m.goldRows(one)
+		rows := len(m.goldRows(one)) + negativeRows
+		if m.without == settings.Sampling && m.schema.HasTriggers() {
+			rows = max(rows, w.Core.Len())
+		}
 		tokens += len(w.IDs)
 		triggers += len(triggerCells(one, len(w.IDs), m.owners))
-		roles += len(m.roles.cells(one, []event.Span{{}}))
 		vertices += len(m.goldCells(one))
-		cells += (len(rows) + negativeRows) * len(w.IDs) * m.slots
+		cells += rows * len(w.IDs) * m.slots
 	}
 	m.triggers.score.Bias.Init = layers.Prior(triggers, tokens*len(m.schema.Types))
-	m.roles.score.Bias.Init = layers.Prior(roles, tokens*len(m.roles.names))
 	m.detector.vertices.Bias.Init = layers.Prior(vertices, cells)
+	if m.without != settings.ArgumentTask {
+		m.roles.prime(train)
+	}
 }
 
 func (m *odee) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 	r := m.read(p, batch)
-	loss := m.roles.loss(p, r, batch).perPositive().Scale(roleWeight)
+	loss := noLoss(p)
+	if m.without != settings.ArgumentTask {
+		loss = m.roles.loss(p, r, batch).perPositive().Scale(roleWeight)
+	}
 
 	gold := m.goldRows(batch)
 	rows := r.index(p, gold)
 	if m.schema.HasTriggers() {
 		logits := m.triggerLogits(p, r, batch)
 		loss = loss.Add(bce(logits, triggerCells(batch, r.text.Width, m.owners)).perPositive())
-		rows = rows.join(m.hardestNegatives(r, batch, logits, gold))
+		if m.without == settings.Sampling {
+			rows = rows.join(m.otherTokens(p, r, batch, logits, gold))
+		} else {
+			rows = rows.join(m.hardestNegatives(r, batch, logits, gold))
+		}
 	}
 	table := m.score(p, r, rows, m.detector.argument.Forward(p, r.words))
 	table = m.masked(p, table, rows, r.text)
 	positives := m.positions(m.goldCells(batch), gold, r.text.Width, func(_, token int) int { return token })
 	loss = loss.Add(bce(table, positives).perPositive())
 
+	if m.without == settings.Links {
+		return loss
+	}
 	if pairs, linked := samplePairs(p.Rand, batch); len(pairs) > 0 {
 		loss = loss.Add(layers.BCE(m.linker.forward(p, r, pairs), linked).Scale(linkWeight / float64(len(pairs))))
 	}
@@ -110,13 +126,19 @@ func (m *odee) Predict(p *layers.Pass, batch []window.Window) []candidate.Set {
 		return m.score(p, r, r.index(p, rows), columns)
 	})
 	sets := candidates(batch, found)
-	m.linker.predict(p, r, batch, found, sets)
+	if m.without != settings.Links {
+		m.linker.predict(p, r, batch, found, sets)
+	}
 	return sets
 }
 
 // triggerLogits is the trigger head's opinion of each token and type, [B, L, T], with the tokens
 // outside the core and the types that have no triggers masked.
 func (m *odee) triggerLogits(p *layers.Pass, r reading, batch []window.Window) tensor.Tensor {
+	if m.without == settings.TriggerTask {
+		// The head must still pick the table's rows, but it teaches the encoder nothing.
+		r.types, r.words = r.types.Detach(), r.words.Detach()
+	}
 	return m.triggers.forward(p, r.types, r.words).Add(m.triggerMask(p, batch, r.text.Width, m.owners))
 }
 
@@ -136,6 +158,8 @@ func (m *odee) score(p *layers.Pass, r reading, rows rowIndex, columns tensor.Te
 		return m.detector.vertices.Forward(p, pairs.ReLU(), rows.typ)
 	})
 }
+
+func noLoss(p *layers.Pass) tensor.Tensor { return p.Zeros(tensor.Float32, 1).Total() }
 
 // crossEntropy is a summed loss (eq. 10) and the number of positive labels in it.
 type crossEntropy struct {

@@ -7,6 +7,7 @@ import (
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/layers"
+	"eventsmith.dev/eventsmith/trainer/settings"
 	"eventsmith.dev/eventsmith/trainer/tensor"
 	"eventsmith.dev/eventsmith/trainer/window"
 )
@@ -31,7 +32,10 @@ func (m *printed) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 		tokens, cores int
 	)
 	for i, w := range batch {
-		sampled[i] = sampleTokens(p, w)
+		sampled[i] = tokensOf(event.Span{End: len(w.IDs)})
+		if m.without != settings.Sampling {
+			sampled[i] = sampleTokens(p, w)
+		}
 		ranges = append(ranges, event.Span{Start: len(kept), End: len(kept) + len(sampled[i])})
 		for _, token := range sampled[i] {
 			kept = append(kept, r.text.Ranges[i].Start+token)
@@ -46,9 +50,14 @@ func (m *printed) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 	}
 
 	// eq. 13-14
-	triggers := m.triggers.forward(p, r.names, r.words).Add(m.triggerMask(p, batch, r.text.Width, m.nameOwners))
-	loss := bce(triggers, triggerCells(batch, r.text.Width, m.nameOwners)).per(cores * len(m.nameOwners)).Scale(lambda)
-	loss = loss.Add(m.roles.loss(p, r, batch).per(tokens * len(m.roles.names)).Scale(gamma))
+	loss := noLoss(p)
+	if m.without != settings.TriggerTask {
+		triggers := m.triggers.forward(p, r.names, r.words).Add(m.triggerMask(p, batch, r.text.Width, m.nameOwners))
+		loss = bce(triggers, triggerCells(batch, r.text.Width, m.nameOwners)).per(cores * len(m.nameOwners)).Scale(lambda)
+	}
+	if m.without != settings.ArgumentTask {
+		loss = loss.Add(m.roles.loss(p, r, batch).per(tokens * len(m.roles.names)).Scale(gamma))
+	}
 	if len(rows) == 0 {
 		return loss
 	}

@@ -17,6 +17,19 @@ const (
 	PrintedRecipe = "printed"
 )
 
+// The parts that an ablation of ODEE leaves out.
+const (
+	TriggerTask  = "trigger-task"
+	ArgumentTask = "argument-task"
+	Sampling     = "sampling"
+	Links        = "links"
+	// Nothing lets a model or a grid ask for the whole of ODEE.
+	Nothing = "nothing"
+)
+
+// Ablations lists those parts.
+var Ablations = []string{TriggerTask, ArgumentTask, Sampling, Links}
+
 // Training says how one model is trained. Start from Defaults.
 type Training struct {
 	// Epochs is the most passes over the training data; 0 picks it from the data's size.
@@ -40,6 +53,8 @@ type Training struct {
 	Precision string `json:"precision"`
 	// Recipe is DefaultRecipe or, for ODEE only, PrintedRecipe.
 	Recipe string `json:"recipe"`
+	// Without is empty or, for ODEE only, one of Ablations.
+	Without string `json:"without,omitempty"`
 	// Metric names the dev score that picks the best epoch; empty means the task's usual one.
 	Metric string `json:"metric,omitempty"`
 }

@@ -104,7 +104,7 @@ func newTrainer(job Job, modelDir string) (*trainer, error) {
 // declare builds the job's network, on its pretrained encoder or on a vocabulary of its own.
 func declare(job Job, kind settings.Kind, backend tensor.Backend) (*network.Network, error) {
 	c := network.Config{
-		Kind: job.Kind, Recipe: job.Settings.Recipe, EncoderName: job.Encoder,
+		Kind: job.Kind, Recipe: job.Settings.Recipe, Without: job.Settings.Without, EncoderName: job.Encoder,
 		WindowTokens: job.Settings.WindowTokens, Schema: job.Schema,
 	}
 	if kind.Pretrained(job.Encoder) {

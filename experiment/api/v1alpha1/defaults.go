@@ -79,6 +79,10 @@ func (s *Spec) resolve(m Model) Resolved {
 	if kind.Task == settings.Classifier || r.Settings.Metric == score.Best {
 		r.Settings.Metric = ""
 	}
+	// So has a model from which nothing is left out. The printed recipe has no links to leave out.
+	if w := r.Settings.Without; !hasRecipes(kind) || w == settings.Nothing || w == settings.Links && recipe == settings.PrintedRecipe {
+		r.Settings.Without = ""
+	}
 	if r.Settings.Device == settings.Auto && r.Resources.WantsGPU() {
 		r.Settings.Device = settings.CUDA
 	}
@@ -106,6 +110,7 @@ func (t *Training) apply(r *Resolved) {
 	override(&s.WindowTokens, t.WindowTokens)
 	override(&s.Device, t.Device)
 	override(&s.Precision, t.Precision)
+	override(&s.Without, t.Without)
 	override(&s.Metric, t.Metric)
 	if t.CheckpointEvery != nil {
 		r.CheckpointEvery = t.CheckpointEvery.Duration

@@ -99,6 +99,8 @@ func TestFaultsAreNamedWithLineAndRemedy(t *testing.T) {
 		{"useless encoder", head + "  models: [{kind: idcnn, encoder: x}]\n", "idcnn learns its own embeddings"},
 		{"recipe of a baseline", head + "  models: [{kind: idcnn, training: {recipe: printed}}]\n", "only odee has recipes"},
 		{"recipe without odee", head + "  models: [{kind: idcnn}]\n  training: {recipe: printed}\n", "e.yaml:9: spec.training.recipe: only odee"},
+		{"ablation of a baseline", head + "  models: [{kind: idcnn, training: {without: links}}]\n", "only odee has ablations"},
+		{"misspelt ablation", head + "  training: {without: link}\n", `did you mean "links"?`},
 		{"metric of a classifier", head + "  models: [{kind: bert-rcnn, training: {metric: AC}}]\n", "always ETI"},
 		{"unknown metric", head + "  metric: ac+\n", `did you mean "AC+"?`},
 		{"unknown device", head + "  training: {device: tensor}\n", "choose from auto, cpu, cuda"},
@@ -144,6 +146,21 @@ func TestModelOverridesExperimentOverridesDefault(t *testing.T) {
 	}
 	if metric := models[2].Settings.Metric; metric != "" {
 		t.Errorf("a classifier got the metric %q", metric)
+	}
+}
+
+func TestAnAblationHoldsOnlyWhereItLeavesSomethingOut(t *testing.T) {
+	models := parse(t, head+`  training: {without: links}
+  models:
+  - {kind: odee}
+  - {kind: odee, name: whole, training: {without: nothing}}
+  - {kind: odee, name: printed, training: {recipe: printed}}
+  - {kind: idcnn}
+`).Spec.Resolve()
+	for i, want := range []string{settings.Links, "", "", ""} {
+		if got := models[i].Settings.Without; got != want {
+			t.Errorf("%s is without %q, want %q", models[i].Name, got, want)
+		}
 	}
 }
 

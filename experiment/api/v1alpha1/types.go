@@ -55,6 +55,7 @@ type Experiment struct {
 //
 // +kubebuilder:validation:XValidation:rule="(has(self.encoder) && size(self.encoder) > 0) || (has(self.models) && size(self.models) > 0 && self.models.all(m, m.kind in ['rnn-attention', 'idcnn'] || (has(m.encoder) && size(m.encoder) > 0)))",message="is required: give a hub id such as google-bert/bert-base-cased, an s3:// prefix, or scratch for a small encoder that needs no download",fieldPath=".encoder"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.recipe) || !has(self.models) || size(self.models) == 0 || self.models.exists(m, m.kind == 'odee')",message="only odee has recipes, and no model is of that kind",fieldPath=".training.recipe"
+// +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.without) || !has(self.models) || size(self.models) == 0 || self.models.exists(m, m.kind == 'odee')",message="only odee has ablations, and no model is of that kind",fieldPath=".training.without"
 // +kubebuilder:validation:XValidation:rule="!has(self.models) || !has(self.seeds) || size(self.models) * size(self.seeds) <= 500",message="may have at most 500 trainings (models times seeds); split the experiment",fieldPath=".seeds"
 type Spec struct {
 	// Data locates the annotated corpus.
@@ -182,6 +183,7 @@ func (d *Data) Locations() []Location {
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.encoder) || size(self.encoder) == 0 || !(self.kind in ['rnn-attention', 'idcnn'])",message="this kind learns its own embeddings and takes no encoder; remove this field",fieldPath=".encoder"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.recipe) || self.kind == 'odee'",message="only odee has recipes; remove this field",fieldPath=".training.recipe"
+// +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.without) || self.kind == 'odee'",message="only odee has ablations; remove this field",fieldPath=".training.without"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.metric) || self.training.metric == 'ETI' || !(self.kind in ['rnn-attention', 'bert-rcnn', 'ernie-dpcnn'])",message="this kind finds event types only, so its metric is always ETI",fieldPath=".training.metric"
 type Model struct {
 	// Kind is the architecture: odee, rnn-attention, bert-rcnn, ernie-dpcnn, bert-bilstm-crf, idcnn
@@ -268,6 +270,11 @@ type Training struct {
 	// +optional
 	// +kubebuilder:validation:Enum=default;printed
 	Recipe *string `json:"recipe,omitempty"`
+	// Without leaves one part of ODEE out, to show what it adds: trigger-task, argument-task, sampling
+	// or links. The default is nothing. Only odee has ablations.
+	// +optional
+	// +kubebuilder:validation:Enum=nothing;trigger-task;argument-task;sampling;links
+	Without *string `json:"without,omitempty"`
 	// Metric is the dev score that picks the best epoch and the thresholds, in place of the
 	// experiment's. Classifiers always use ETI.
 	// +optional

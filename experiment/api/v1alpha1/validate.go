@@ -89,6 +89,9 @@ func (s *Spec) validate(f *strict.Faults) {
 	if s.Training.Recipe != nil && !anyRecipes {
 		f.Add("spec.training.recipe", "only odee has recipes, and no model is of that kind")
 	}
+	if s.Training.Without != nil && !anyRecipes {
+		f.Add("spec.training.without", "only odee has ablations, and no model is of that kind")
+	}
 	if lacksEncoder {
 		f.Add("spec.encoder", "is required: give a hub id such as google-bert/bert-base-cased, a folder, or %s for a small encoder that needs no download", settings.Scratch)
 	}
@@ -121,6 +124,9 @@ func (m *Model) validate(f *strict.Faults, path string, kind settings.Kind) {
 	}
 	if m.Training.Recipe != nil && !hasRecipes(kind) {
 		f.Add(path+".training.recipe", "only odee has recipes; remove this field")
+	}
+	if m.Training.Without != nil && !hasRecipes(kind) {
+		f.Add(path+".training.without", "only odee has ablations; remove this field")
 	}
 	if metric := m.Training.Metric; metric != nil && *metric != "ETI" && kind.Task == settings.Classifier {
 		f.Add(path+".training.metric", "%s finds event types only, so its metric is always ETI", kind.Name)
@@ -158,6 +164,7 @@ func (t *Training) validate(f *strict.Faults, path string) {
 		{"device", t.Device, []string{settings.Auto, settings.CPU, settings.CUDA}},
 		{"precision", t.Precision, []string{settings.Auto, settings.FP32, settings.BF16}},
 		{"recipe", t.Recipe, []string{settings.DefaultRecipe, settings.PrintedRecipe}},
+		{"without", t.Without, append([]string{settings.Nothing}, settings.Ablations...)},
 		{"metric", t.Metric, metrics},
 	} {
 		if word.value != nil {

@@ -663,6 +663,11 @@ func (in *Training) DeepCopyInto(out *Training) {
 		*out = new(string)
 		**out = **in
 	}
+	if in.Without != nil {
+		in, out := &in.Without, &out.Without
+		*out = new(string)
+		**out = **in
+	}
 	if in.Metric != nil {
 		in, out := &in.Metric, &out.Metric
 		*out = new(string)

@@ -42,6 +42,7 @@ func command() *cobra.Command {
 		Short: "Run the Experiments and Extractions of one namespace",
 		Long: "Run the Experiments and Extractions of one namespace.\n\n" +
 			"The store's endpoint and credentials come from the AWS_* variables, and the URL of NATS from " + busVariable + ".",
+		Example:       "  eventsmith-operator --config config.yaml --namespace nlp --leader-elect=false",
 		Args:          cobra.NoArgs,
 		SilenceUsage:  true,
 		SilenceErrors: true,

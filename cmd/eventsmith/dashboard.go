@@ -33,7 +33,8 @@ func dashboardCommand() *cobra.Command {
 		Short: "Watch experiments and browse their results and errors",
 		Long: `Dashboard serves the web UI over the folders of runs or, with no folder, opens that of the cluster
 through the kubeconfig. An address that other machines can reach needs a token in ` + dashboardTokenVariable + `.`,
-		Example: "  eventsmith dashboard out/first out/second\n  eventsmith dashboard --namespace team",
+		Example:           "  eventsmith dashboard out/first out/second\n  eventsmith dashboard --namespace team",
+		ValidArgsFunction: anyFolder,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			ctx, stop := untilSignal(cmd.Context())
 			defer stop()

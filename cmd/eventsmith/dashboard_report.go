@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,11 +20,12 @@ func reportCommand() *cobra.Command {
 		Short: "Write a run's report.html, with examples of errors if asked",
 		Long: `Report writes a finished run's results to standard output, as one HTML file. Like the report.html that the
 run left, it has none of the corpus's text, unless --quote asks for dev documents on which the best model errs.`,
-		Example: "  eventsmith report out/first --quote 30 > with-examples.html",
-		Args:    cobra.ExactArgs(1),
+		Example:           "  eventsmith report out/first --quote 30 > with-examples.html",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: only(anyFolder),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if quoted < 0 {
-				return errors.New("--quote must not be negative")
+				return usagef("--quote must not be negative")
 			}
 			run, err := loadRunFolder(args[0])
 			if err != nil {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"eventsmith.dev/eventsmith/dashboard"
 	"eventsmith.dev/eventsmith/experiment/store"
@@ -55,7 +54,7 @@ func (d *runDashboard) around(cmd *cobra.Command, o *local.Options, run func() e
 		return err
 	}
 	end := time.After(lastLook)
-	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
+	if isTerminal(os.Stdin) && isTerminal(os.Stderr) {
 		end = nil
 		fmt.Fprintf(cmd.ErrOrStderr(), "The run has ended. Its dashboard stays at http://%s/ until Ctrl-C.\n", site.listener.Addr())
 	}

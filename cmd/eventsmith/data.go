@@ -2,26 +2,25 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/report"
 )
 
 func dataCommand() *cobra.Command {
 	var opts corpus.Options
 	cmd := &cobra.Command{
-		Use:   "data",
-		Short: "Check and convert annotated corpora",
-		// Cobra checks the arguments only of a command that can run.
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:     "data",
+		Short:   "Check, convert and prelabel corpora",
+		Example: "  eventsmith data inspect export.json",
+		Args:    cobra.NoArgs,
+		RunE:    showHelp,
 	}
 	flags := cmd.PersistentFlags()
 	addCorpusFlags(flags, &opts)
-	flags.StringVar(&opts.GroupBy, "group-by", "",
-		"the field, or (regular expression) on the id, that keeps documents together in a cut")
+	addGroupFlag(flags, &opts)
 	cmd.AddCommand(inspectCommand(&opts), convertCommand(&opts), prelabelCommand(&opts))
 	return cmd
 }
@@ -32,13 +31,9 @@ func noteTables(notes []corpus.Note) []string {
 }
 
 func notesUnder(heading string, notes []corpus.Note) []string {
-	if len(notes) == 0 {
-		return nil
-	}
-	var table strings.Builder
-	table.WriteString("Count\t" + heading + "\n")
+	var rows table
 	for _, note := range notes {
-		fmt.Fprintf(&table, "%d\t%s (first: %s)\n", note.Count, note.What, note.First)
+		rows.row(fmt.Sprint(note.Count), report.Plain(fmt.Sprintf("%s (first: %s)", note.What, note.First)))
 	}
-	return []string{table.String()}
+	return headed("Count\t"+heading+"\n", rows.String())
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"runtime/debug"
 
@@ -25,7 +23,8 @@ func convertCommand(opts *corpus.Options) *cobra.Command {
 		Example: "  eventsmith data convert export.zip > train.jsonl\n" +
 			"  eventsmith data convert train.jsonl --to brat --dir brat-project\n" +
 			"  eventsmith data convert predictions.jsonl --to csv-events > events.csv",
-		Args: cobra.ExactArgs(1),
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: only(anyFile),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// Little stays alive, so at the default the collector would run every few megabytes.
 			debug.SetGCPercent(convertGCPercent)
@@ -50,12 +49,13 @@ func convertCommand(opts *corpus.Options) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&to, "to", "native", outputFormats)
 	cmd.Flags().StringVar(&dir, "dir", "", "a new or empty folder for --to brat")
+	completeFlag(cmd, "to", oneOf("native", "brat", "labelstudio", "csv-arguments", "csv-events"))
 	return cmd
 }
 
 func newWriter(format, dir string, out io.Writer) (corpus.Writer, error) {
 	if (format == "brat") != (dir != "") {
-		return nil, errors.New("--to brat and --dir go together; the other formats go to standard output")
+		return nil, usagef("--to brat and --dir go together; the other formats go to standard output")
 	}
 	switch format {
 	case "native":
@@ -69,5 +69,5 @@ func newWriter(format, dir string, out io.Writer) (corpus.Writer, error) {
 	case "csv-events":
 		return corpus.NewEventCSVWriter(out)
 	}
-	return nil, fmt.Errorf("cannot write %q; --to takes %s", format, outputFormats)
+	return nil, usagef("cannot write %q; --to takes %s", format, outputFormats)
 }

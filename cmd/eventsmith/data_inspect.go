@@ -23,18 +23,16 @@ import (
 )
 
 func inspectCommand(opts *corpus.Options) *cobra.Command {
-	var (
-		asJSON bool
-		view   plan.View
-	)
+	var view plan.View
 	cmd := &cobra.Command{
 		Use:   "inspect {TRAIN [DEV] [TEST]... | EXPERIMENT.yaml}",
 		Short: "Check a corpus and count its events",
 		Long: `Inspect counts what a corpus holds, what reading it leaves out, and the best score that a model could
 reach on it. Of several paths, the first is the training data and the others are compared with it. An
 experiment file gives the findings that its report will have, after its cuts and its schema.`,
-		Example: "  eventsmith data inspect export.json\n  eventsmith data inspect train/ test/ --json\n  eventsmith data inspect experiment.yaml",
-		Args:    cobra.MinimumNArgs(1),
+		Example:           "  eventsmith data inspect export.json\n  eventsmith data inspect train/ test/ --json\n  eventsmith data inspect experiment.yaml",
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: anyFile,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var (
 				found report.Findings
@@ -45,16 +43,13 @@ experiment file gives the findings that its report will have, after its cuts and
 			} else {
 				found, err = inspectPaths(cmd.Context(), paths, *opts, view)
 			}
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case asJSON:
-				return printJSON(cmd.OutOrStdout(), found)
 			}
-			return printTables(cmd.OutOrStdout(), findingsTables(found)...)
+			return printResult(cmd, found, findingsTables(found)...)
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON instead of tables")
+	addJSONFlag(cmd, "the findings")
 	cmd.Flags().StringVar(&view.Encoder, "encoder", settings.Scratch, "the encoder whose tokens bound the best score: a hub id, a folder or s3://")
 	cmd.Flags().IntVar(&view.WindowTokens, "window-tokens", settings.Defaults(settings.Kind{}, "", "").WindowTokens, "the window that bounds the best score")
 	return cmd
@@ -66,11 +61,11 @@ func isYAML(path string) bool {
 
 func inspectExperiment(cmd *cobra.Command, paths []string) (found report.Findings, err error) {
 	if len(paths) > 1 {
-		return found, errors.New("an experiment file names its own data; give it alone")
+		return found, usagef("an experiment file names its own data; give it alone")
 	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if flag.Name != "json" {
-			err = fmt.Errorf("--%s does not apply to an experiment; set it in %s", flag.Name, paths[0])
+			err = usagef("--%s does not apply to an experiment; set it in %s", flag.Name, paths[0])
 		}
 	})
 	if err != nil {
@@ -91,7 +86,7 @@ func inspectExperiment(cmd *cobra.Command, paths []string) (found report.Finding
 
 func inspectPaths(ctx context.Context, paths []string, opts corpus.Options, view plan.View) (report.Findings, error) {
 	if view.WindowTokens < 1 {
-		return report.Findings{}, errors.New("--window-tokens must be positive")
+		return report.Findings{}, usagef("--window-tokens must be positive")
 	}
 	splits, errs := make([]findings.Split, len(paths)), make([]error, len(paths))
 	for i, path := range paths {
@@ -107,12 +102,6 @@ func inspectPaths(ctx context.Context, paths []string, opts corpus.Options, view
 	}
 	return worker.Source{Preparation: p}.Examine(ctx, splits)
 }
-
-// table is tab-separated text for printTables. Labels go in its last column, because columns cannot
-// be aligned after wide characters.
-type table struct{ strings.Builder }
-
-func (t *table) row(cells ...string) { t.WriteString(strings.Join(cells, "\t") + "\n") }
 
 func findingsTables(found report.Findings) []string {
 	var names []string
@@ -167,12 +156,4 @@ func changeRows(split report.Split) string {
 		rows.row("", report.Plain(dispute.String()))
 	}
 	return rows.String()
-}
-
-// headed gives one table, or none if there are no rows.
-func headed(header, rows string) []string {
-	if rows == "" {
-		return nil
-	}
-	return []string{header + rows}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -32,20 +31,21 @@ func prelabelCommand(opts *corpus.Options) *cobra.Command {
 with both. It writes a Label Studio task for each text to standard output, with the events as
 predictions for annotators to correct, and the project's labelling config to --config.
 A .txt file is one text; a JSON Lines file has one on each line; a folder gives those of its files.`,
-		Example: "  eventsmith data prelabel --rules rules.yaml --config config.xml reports/ > tasks.json",
+		Example:           "  eventsmith data prelabel --rules rules.yaml --config config.xml reports/ > tasks.json",
+		ValidArgsFunction: anyFile,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			switch {
 			case rules == "" && p.model.location == "":
-				return errors.New("say what proposes the events: --rules FILE, --model DIR, or both")
+				return usagef("say what proposes the events: --rules FILE, --model DIR, or both")
 			case config == "":
-				return errors.New("name a file for the labelling config with --config, such as config.xml")
+				return usagef("name a file for the labelling config with --config, such as config.xml")
 			case !strings.EqualFold(filepath.Ext(config), ".xml"):
 				// Without this, a forgotten name would make the first text the file to overwrite.
-				return fmt.Errorf("--config %s is overwritten with XML, so its name must end in .xml", config)
+				return usagef("--config %s is overwritten with XML, so its name must end in .xml", config)
 			case len(paths) == 0:
-				return errors.New("name the texts to read, or - for standard input")
+				return usagef("name the texts to read, or - for standard input")
 			case opts.SkipFaulty || opts.GroupBy != "":
-				return errors.New("--skip-faulty and --group-by apply to annotated corpora, not to texts; remove them")
+				return usagef("--skip-faulty and --group-by apply to annotated corpora, not to texts; remove them")
 			}
 			defer p.close()
 			if err := p.load(cmd, rules); err != nil {

@@ -52,7 +52,7 @@ the experiment there, and shows the events that the best model finds in new text
 			o := local.Options{File: file, Out: dir}
 			return watcher.around(cmd, &o, func() error {
 				result, err := runExperiment(cmd, o)
-				if err != nil {
+				if err != nil || wantsJSON(cmd) {
 					return err
 				}
 				if result.Best == "" {
@@ -63,6 +63,7 @@ the experiment there, and shows the events that the best model finds in new text
 		},
 	}
 	cmd.Flags().StringVar(&dir, "out", filepath.Join("out", "demo"), "folder for the corpus, the experiment and its results")
+	addJSONFlag(cmd, "only the report,")
 	watcher.addFlag(cmd)
 	return cmd
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"eventsmith.dev/eventsmith"
 	"eventsmith.dev/eventsmith/trainer/corpus"
@@ -41,7 +40,8 @@ are carried through. - is standard input, where each record, or each line that i
   eventsmith extract --model out/first --text-field body --to csv news.csv > events.csv
   eventsmith extract --model experiment:fewfc/odee --min-confidence 0.9 --to html reports/ > events.html
   eventsmith extract --model out/first --to text -`,
-		RunE: e.run,
+		ValidArgsFunction: anyFile,
+		RunE:              e.run,
 	}
 	flags := cmd.Flags()
 	e.model.add(flags)
@@ -52,6 +52,8 @@ are carried through. - is standard input, where each record, or each line that i
 	flags.StringVar(&e.dir, "dir", "", "a new or empty folder for --to brat")
 	flags.BoolVar(&e.keepGoing, "keep-going", false, "report a faulty record or file and go on; the exit code is still 1")
 	flags.BoolVarP(&e.quiet, "quiet", "q", false, "show no progress")
+	completeFlag(cmd, "format", textFormats())
+	completeFlag(cmd, "to", oneOf("jsonl", "csv", "csv-events", "brat", "text", "html"))
 	return cmd
 }
 
@@ -60,17 +62,16 @@ func (e *extraction) run(cmd *cobra.Command, files []string) error {
 		return err
 	}
 	if len(files) == 0 {
-		return errors.New("name the files to read, or - for standard input")
+		return usagef("name the files to read, or - for standard input")
 	}
-	// The first signal finishes the output and removes the copies of models and corpora. A second does not wait.
-	ctx, stop := untilSignal(cmd.Context())
-	defer stop()
-	context.AfterFunc(ctx, stop)
-	err := e.extract(ctx, files, cmd.OutOrStdout(), cmd.ErrOrStderr())
-	if err != nil && ctx.Err() != nil {
-		return errors.New("interrupted; the output holds the documents that were finished")
-	}
-	return err
+	// A signal finishes the output and removes the copies of models and corpora.
+	return interruptible(cmd.Context(), func(ctx context.Context) error {
+		err := e.extract(ctx, files, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		if err != nil && ctx.Err() != nil {
+			return errors.New("interrupted; the output holds the documents that were finished")
+		}
+		return err
+	})
 }
 
 func (e *extraction) extract(ctx context.Context, files []string, results, notes io.Writer) error {
@@ -127,10 +128,5 @@ func (e *extraction) writer(out io.Writer) (corpus.Writer, error) {
 	case slices.Contains([]string{"native", "brat", "csv-arguments", "csv-events", "text", "html"}, format):
 		return newWriter(format, e.dir, out)
 	}
-	return nil, fmt.Errorf("cannot write %q; --to takes %s", e.to, extractFormats)
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	return nil, usagef("cannot write %q; --to takes %s", e.to, extractFormats)
 }

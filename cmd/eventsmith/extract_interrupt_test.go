@@ -41,7 +41,7 @@ func TestCtrlCFinishesTheOutputAndLeavesNoCopyOfTheCorpus(t *testing.T) {
 		got(out.ReadByte())(t)
 		succeeds(t, cmd.Process.Signal(os.Interrupt))
 		page := got(io.ReadAll(out))(t)
-		if exit, ok := errors.AsType[*exec.ExitError](cmd.Wait()); !ok || exit.ExitCode() != 1 || !strings.Contains(log.String(), "interrupted") {
+		if exit, ok := errors.AsType[*exec.ExitError](cmd.Wait()); !ok || exit.ExitCode() != 130 || !strings.Contains(log.String(), "interrupted") {
 			t.Errorf("%s: ended with %v, saying %q", input, exit, &log)
 		}
 		if left := got(os.ReadDir(temporary))(t); len(left) > 0 || !bytes.HasSuffix(page, []byte("</html>\n")) {

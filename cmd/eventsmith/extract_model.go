@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -21,8 +20,6 @@ const (
 	precisionUsage  = "auto, fp32, bf16 or int8"
 	confidenceUsage = "keep what is at least this sure, from 0 to 1: high for precision, low for recall (default: the best balance on dev)"
 )
-
-var errNoModel = errors.New("name a model folder with --model, such as DIR/models/odee from a run")
 
 // modelFlags say which model to load, and how to run it.
 type modelFlags struct {
@@ -49,11 +46,11 @@ func (m *modelFlags) add(flags *pflag.FlagSet) {
 func (m *modelFlags) check() error {
 	switch {
 	case m.location == "":
-		return errNoModel
+		return usagef("name a model folder with --model, such as DIR/models/odee from a run")
 	case m.options.Threads < 0:
-		return errors.New("--threads must not be negative")
+		return usagef("--threads must not be negative")
 	}
-	return eventsmith.CheckConfidence(m.minConfidence)
+	return usage(eventsmith.CheckConfidence(m.minConfidence))
 }
 
 // load opens the model, and tells the user what they should know about it.

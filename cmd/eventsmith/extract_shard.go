@@ -15,6 +15,7 @@ import (
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/worker"
 	"eventsmith.dev/eventsmith/worker/bulk"
+	"eventsmith.dev/eventsmith/worker/child"
 )
 
 // indexVariable is how an Indexed Job tells a pod its number.
@@ -47,10 +48,7 @@ func shardCommand() *cobra.Command {
 			}
 			err = errors.Join(err, ctx.Err())
 			slog.Error("stopped", "error", err)
-			if messageFile != "" {
-				_ = os.WriteFile(messageFile, []byte(redact.Status(err.Error())), 0o666) // the log has it too
-			}
-			os.Exit(worker.ExitCode(err))
+			exitStep(child.Ending{Exit: worker.ExitCode(err), Reason: redact.Status(err.Error())}, messageFile)
 		}
 	}
 	cmd.AddCommand(shardPlanCommand(&w, inPod), shardRunCommand(&w, inPod))

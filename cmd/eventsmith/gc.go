@@ -15,7 +15,6 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"eventsmith.dev/eventsmith/experiment/cluster"
 	"eventsmith.dev/eventsmith/experiment/gc"
@@ -47,14 +46,39 @@ beside experiments. --forget drops a run, and all that only it needs, whatever i
 				if release != nil {
 					c.Live = release.Resources
 				}
-				return collect(cmd.Context(), c, yes, cmd.OutOrStdout())
+				if !wantsJSON(cmd) {
+					_, _, err := collect(cmd.Context(), c, yes, cmd.OutOrStdout())
+					return err
+				}
+				survey, removed, err := collect(cmd.Context(), c, yes, cmd.ErrOrStderr())
+				if err != nil {
+					return err
+				}
+				return printResult(cmd, map[string][]gcItem{"garbage": listed(survey.Garbage), "young": listed(survey.Young), "removed": listed(removed)})
 			})
 		},
 	}
 	from.add(cmd)
 	cmd.Flags().StringArrayVar(&forget, "forget", nil, "first drop the run of this `NAME`, its data included (may be repeated)")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "remove without asking")
+	addJSONFlag(cmd, "what was found and removed")
+	completeFlag(cmd, "forget", from.runNames)
 	return cmd
+}
+
+// gcItem is a gc.Item as --json prints it.
+type gcItem struct {
+	Name   string `json:"name"`
+	Bytes  int64  `json:"bytes"`
+	Reason string `json:"reason"`
+}
+
+func listed(items []gc.Item) []gcItem {
+	list := make([]gcItem, len(items))
+	for i, item := range items {
+		list[i] = gcItem{item.Name, item.Size(), item.Reason}
+	}
+	return list
 }
 
 // checkStoreFolder catches a path at which gc would truthfully, and uselessly, find nothing.
@@ -69,30 +93,29 @@ func checkStoreFolder(location string) error {
 	return err
 }
 
-func collect(ctx context.Context, c *gc.Collector, yes bool, out io.Writer) error {
-	survey, err := c.Survey(ctx)
-	if err != nil {
-		return err
+func collect(ctx context.Context, c *gc.Collector, yes bool, out io.Writer) (survey gc.Survey, removed []gc.Item, err error) {
+	if survey, err = c.Survey(ctx); err == nil {
+		err = printSurvey(out, survey)
 	}
-	if err := printSurvey(out, survey); err != nil || len(survey.Garbage) == 0 {
-		return err
+	if err != nil || len(survey.Garbage) == 0 {
+		return survey, nil, err
 	}
 	if !yes && !agreed(out, fmt.Sprintf("Remove them from %s? [y/N] ", c.Store)) {
 		fmt.Fprintln(out, "Nothing was removed. To remove them without being asked, add --yes.")
-		return nil
+		return survey, nil, nil
 	}
-	// From here on there may be manifests to put back.
+	// From here on there may be manifests to put back, which a second signal must not cut short either.
 	ctx, stop := untilSignal(ctx)
 	defer stop()
-	removed, err := c.Remove(ctx, survey.Garbage)
+	removed, err = c.Remove(ctx, survey.Garbage)
 	fmt.Fprintf(out, "Removed %s.\n", amount(removed))
 	if left := len(survey.Garbage) - len(removed); err == nil && left > 0 {
 		fmt.Fprintf(out, "Left %s that a run has come to need, or that had gone already.\n", english.Plural(left, "item", ""))
 	}
 	if errors.Is(err, context.Canceled) {
-		return errors.New("interrupted; run the same command again to remove the rest")
+		err = codedError{errors.New("interrupted; run the same command again to remove the rest"), exitInterrupted}
 	}
-	return err
+	return survey, removed, err
 }
 
 func printSurvey(out io.Writer, s gc.Survey) error {
@@ -127,7 +150,7 @@ func amount(items []gc.Item) string {
 
 // agreed asks, if there is a terminal to answer.
 func agreed(out io.Writer, question string) bool {
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
+	if !isTerminal(os.Stdin) {
 		return false
 	}
 	fmt.Fprint(out, question)

@@ -31,6 +31,11 @@ func addCorpusFlags(flags *pflag.FlagSet, opts *corpus.Options) {
 	flags.BoolVar(&opts.SkipFaulty, "skip-faulty", false, "leave out and count faulty documents instead of stopping")
 }
 
+func addGroupFlag(flags *pflag.FlagSet, opts *corpus.Options) {
+	flags.StringVar(&opts.GroupBy, "group-by", "",
+		"the field, or (regular expression) on the id, that keeps documents together in a cut")
+}
+
 // withLocation calls use with a local path for a location, and with opts naming the location. A
 // download lasts only for that call.
 func withLocation(ctx context.Context, location string, opts corpus.Options, use func(string, corpus.Options) error) (err error) {

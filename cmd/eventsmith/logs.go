@@ -28,8 +28,9 @@ func logsCommand() *cobra.Command {
 		Short: "Show the logs of an experiment on a cluster",
 		Long: `Logs prints what the attempts at an experiment's steps have logged, oldest first. They are kept in the
 store, so they outlive the pods and the Experiment. Without STEP, each line starts with its step's name.`,
-		Example: "  eventsmith logs first train-odee --follow",
-		Args:    cobra.RangeArgs(1, 2),
+		Example:           "  eventsmith logs first train-odee --follow",
+		Args:              cobra.RangeArgs(1, 2),
+		ValidArgsFunction: from.runAndStepNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return from.with(cmd.Context(), func(s store.Store, release *cluster.Release) error {
 				p := &logPrinter{store: s, release: release, name: args[0], step: strings.Join(args[1:], ""), out: cmd.OutOrStdout(), printed: map[string]int64{}}
@@ -63,7 +64,7 @@ func (p *logPrinter) run(ctx context.Context, follow bool, notes io.Writer) erro
 			return err
 		}
 		if len(p.printed) == 0 && p.step != "" && len(status.Steps) > 0 && status.Step(p.step) == nil {
-			return fmt.Errorf("%s has no step %s; name one of %s", p.name, p.step, stepNames(status))
+			return fmt.Errorf("%s has no step %s; name one of %s", p.name, p.step, strings.Join(stepNames(status), ", "))
 		}
 		if ended {
 			break
@@ -139,10 +140,10 @@ func printable(r rune) rune {
 	return r
 }
 
-func stepNames(status v1alpha1.Status) string {
+func stepNames(status v1alpha1.Status) []string {
 	names := make([]string, len(status.Steps))
 	for i, step := range status.Steps {
 		names[i] = step.Name
 	}
-	return strings.Join(names, ", ")
+	return names
 }

@@ -2,44 +2,45 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
 )
 
 func main() {
-	if err := rootCommand().Execute(); err != nil {
-		if !readerLeft(err) {
-			fmt.Fprintln(os.Stderr, "eventsmith:", err)
+	root := rootCommand()
+	// Cobra's errors have no types, but all that come before a command starts are about its usage.
+	started := false
+	walk(root, func(cmd *cobra.Command) {
+		if run := cmd.RunE; run != nil {
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				started = true
+				return run(cmd, args)
+			}
 		}
-		os.Exit(1)
+	})
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return
 	}
+	if !started {
+		err = usage(err)
+	}
+	if !readerLeft(err) {
+		fmt.Fprintln(os.Stderr, "eventsmith:", err)
+	}
+	code := exitCode(err)
+	if code == exitUsage {
+		fmt.Fprintf(os.Stderr, "Usage: %s\nFor an example: %s --help\n", cmd.UseLine(), cmd.CommandPath())
+	}
+	os.Exit(code)
 }
 
 // readerLeft reports whether standard output was closed from the other end, which needs no message.
 func readerLeft(err error) bool {
 	failure, ok := errors.AsType[*os.PathError](err)
 	return ok && failure.Path == os.Stdout.Name() && errors.Is(failure, syscall.EPIPE)
-}
-
-func rootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:           "eventsmith",
-		Short:         "Turn annotated text into an event extractor",
-		SilenceUsage:  true,
-		SilenceErrors: true,
-	}
-	root.AddCommand(commands()...)
-	return root
-}
-
-// untilSignal ends at SIGINT or SIGTERM, for commands that have work to save. The others keep the
-// default, which is to end at once.
-func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }

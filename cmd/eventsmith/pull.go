@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"strings"
 
@@ -27,22 +26,24 @@ func pullCommand() *cobra.Command {
 		Short: "Fetch an experiment's results from a cluster",
 		Long: `Pull leaves the folder that a local run would: the report, models, predictions and logs. It works
 after the Experiment has been deleted too, and fetches only what DIR lacks.`,
-		Example: "  eventsmith pull first --out out/first",
-		Args:    cobra.ExactArgs(1),
+		Example:           "  eventsmith pull first --out out/first",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: only(from.runNames),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx, stop := untilSignal(cmd.Context())
-			defer stop()
-			return from.with(ctx, func(s store.Store, release *cluster.Release) error {
-				run, err := finishedRun(ctx, s, release, args[0])
-				if err != nil {
-					return err
-				}
-				return pull(ctx, s, run, cmp.Or(out, args[0]), cmd.OutOrStdout(), cmd.ErrOrStderr())
+			return interruptible(cmd.Context(), func(ctx context.Context) error {
+				return from.with(ctx, func(s store.Store, release *cluster.Release) error {
+					run, err := finishedRun(ctx, s, release, args[0])
+					if err != nil {
+						return err
+					}
+					return pull(ctx, cmd, s, run, cmp.Or(out, args[0]))
+				})
 			})
 		},
 	}
 	from.add(cmd)
 	cmd.Flags().StringVar(&out, "out", "", "folder for the results (default NAME)")
+	addJSONFlag(cmd, "the report")
 	return cmd
 }
 
@@ -72,25 +73,30 @@ func loadRun(ctx context.Context, s store.Store, name string) (record.Run, error
 	if !errors.Is(err, fs.ErrNotExist) {
 		return run, err
 	}
-	runs, _ := record.List(ctx, s) // only for advice
-	var names []string
-	for _, other := range runs[:min(len(runs), 20)] {
-		names = append(names, other.Name)
-	}
+	names := recordedNames(ctx, s)
 	if names == nil {
 		return run, fmt.Errorf("%w, nor any other; check --namespace or --store", err)
 	}
-	return run, fmt.Errorf("%w; it has runs such as %s", err, strings.Join(names, ", "))
+	return run, fmt.Errorf("%w; it has runs such as %s", err, strings.Join(names[:min(len(names), 20)], ", "))
 }
 
-func pull(ctx context.Context, s store.Store, run record.Run, dir string, stdout, stderr io.Writer) error {
-	fmt.Fprintf(stderr, "pulling %s into %s\n", run.Name, dir)
+// recordedNames is only for advice, so it gives none if the store fails.
+func recordedNames(ctx context.Context, s store.Store) (names []string) {
+	runs, _ := record.List(ctx, s)
+	for _, run := range runs {
+		names = append(names, run.Name)
+	}
+	return names
+}
+
+func pull(ctx context.Context, cmd *cobra.Command, s store.Store, run record.Run, dir string) error {
+	cmd.PrintErrf("pulling %s into %s\n", run.Name, dir)
 	result, err := export.Pull(ctx, s, run, dir)
 	if ctx.Err() != nil {
 		return errors.New("interrupted; pull again to go on from here")
 	}
-	if err == nil {
-		printResult(stdout, result, dir)
+	if err != nil {
+		return err
 	}
-	return err
+	return printReport(cmd, result, resultsIn(dir))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -13,23 +12,29 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	var o local.Options
-	var watcher runDashboard
+	var (
+		o       local.Options
+		watcher runDashboard
+		dry     bool
+	)
 	cmd := &cobra.Command{
 		Use:   "run FILE --out DIR",
 		Short: "Run an experiment on this machine",
 		Long: `Run trains the models of an experiment file, fuses them, and leaves a report, the models and their
 predictions in DIR. Finished steps are reused, so run it again to resume, or after editing the file.`,
-		Example: "  eventsmith run experiment.yaml --out out/first",
-		Args:    cobra.ExactArgs(1),
+		Example:           "  eventsmith run experiment.yaml --out out/first\n  eventsmith run experiment.yaml --out out/first --dry-run",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: only(yamlFile),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if o.Out == "" {
-				return errors.New("name a folder for the results with --out")
-			}
-			if o.Parallel < 0 {
-				return errors.New("--parallel must not be negative")
-			}
 			o.File = args[0]
+			switch {
+			case o.Parallel < 0:
+				return usagef("--parallel must not be negative")
+			case dry:
+				return dryRun(cmd, o)
+			case o.Out == "":
+				return usagef("name a folder for the results with --out")
+			}
 			return watcher.around(cmd, &o, func() error {
 				_, err := runExperiment(cmd, o)
 				return err
@@ -39,25 +44,31 @@ predictions in DIR. Finished steps are reused, so run it again to resume, or aft
 	cmd.Flags().StringVar(&o.Out, "out", "", "folder for the results")
 	cmd.Flags().StringVar(&o.Store, "store", "", "folder or s3://bucket/prefix that keeps finished steps and checkpoints (default DIR/store)")
 	cmd.Flags().IntVar(&o.Parallel, "parallel", 0, "trainers at once on the CPU, or on each GPU (default: by the models and the cores)")
+	cmd.Flags().BoolVar(&dry, "dry-run", false, "read the data and encoders, list the steps and which are cached, and change neither DIR nor the store")
+	addJSONFlag(cmd, "the report, or the steps of a dry run,")
 	watcher.addFlag(cmd)
+	cmd.MarkFlagsMutuallyExclusive("dry-run", "dashboard")
 	return cmd
 }
 
 // runExperiment shows progress on standard error and the closing table on standard output.
-func runExperiment(cmd *cobra.Command, o local.Options) (*report.Report, error) {
-	ctx, stop := untilSignal(cmd.Context())
-	defer stop()
-	// A second signal ends the run at once, and its steps with it.
-	context.AfterFunc(ctx, stop)
-
+func runExperiment(cmd *cobra.Command, o local.Options) (result *report.Report, err error) {
 	o.Progress = cmd.ErrOrStderr()
-	result, err := local.Run(ctx, o)
+	err = interruptible(cmd.Context(), func(ctx context.Context) error {
+		result, err = local.Run(ctx, o)
+		return err
+	})
 	if result != nil {
-		printResult(cmd.OutOrStdout(), result, o.Out)
+		err = errors.Join(err, printReport(cmd, result, resultsIn(o.Out)))
 	}
 	return result, err
 }
 
-func printResult(w io.Writer, result *report.Report, dir string) {
-	fmt.Fprintf(w, "\n%s\nThe report, models and predictions are in %s.\nTo browse them: eventsmith dashboard %[2]s\n", result.Table(), dir)
+// printReport prints the closing table, and then what to do next.
+func printReport(cmd *cobra.Command, result *report.Report, next string) error {
+	return printResult(cmd, result, "", result.Table(), next)
+}
+
+func resultsIn(dir string) string {
+	return fmt.Sprintf("The report, models and predictions are in %s.\nTo browse them: eventsmith dashboard %[1]s\n", dir)
 }

@@ -1,15 +1,13 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
 	"eventsmith.dev/eventsmith/worker"
 )
@@ -26,7 +24,6 @@ type scoreResult struct {
 func scoreCommand() *cobra.Command {
 	var (
 		goldPath, predPath string
-		asJSON             bool
 		opts               corpus.Options
 	)
 	cmd := &cobra.Command{
@@ -46,16 +43,13 @@ func scoreCommand() *cobra.Command {
 				cmd.PrintErrf("%d of %d documents have no prediction and count as missed; the first is %q\n",
 					len(result.Missing), result.Documents, result.Missing[0])
 			}
-			if asJSON {
-				return printJSON(cmd.OutOrStdout(), result)
-			}
-			return printTables(cmd.OutOrStdout(), scoreTables(result)...)
+			return printResult(cmd, result, scoreTables(result)...)
 		},
 	}
 	addCorpusFlags(cmd.Flags(), &opts)
 	cmd.Flags().StringVar(&goldPath, "gold", "", "the annotated corpus")
 	cmd.Flags().StringVar(&predPath, "pred", "", "the predictions for the same documents")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON instead of tables")
+	addJSONFlag(cmd, "the scores")
 	cobra.CheckErr(cmd.MarkFlagRequired("gold"))
 	cobra.CheckErr(cmd.MarkFlagRequired("pred"))
 	return cmd
@@ -110,7 +104,7 @@ func scoreTables(result scoreResult) []string {
 		for _, c := range []score.Counts{s.TC, s.AC, s.ACPlus, s.Event, s.ETI} {
 			byType.WriteString(rate(c, c.F1()) + "\t")
 		}
-		fmt.Fprintf(&byType, "%d\t%s\n", s.Event.Gold, t.Type)
+		fmt.Fprintf(&byType, "%d\t%s\n", s.Event.Gold, report.Plain(t.Type))
 	}
 	return []string{overall, costs, byType.String()}
 }
@@ -121,20 +115,4 @@ func rate(c score.Counts, value float64) string {
 		return "-"
 	}
 	return fmt.Sprintf("%.2f", value)
-}
-
-// printTables aligns the tab-separated columns of each table, with a blank line between tables.
-func printTables(w io.Writer, tables ...string) error {
-	aligned := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	if _, err := io.WriteString(aligned, strings.Join(tables, "\n")); err != nil {
-		return err
-	}
-	return aligned.Flush()
-}
-
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

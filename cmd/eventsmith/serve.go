@@ -47,14 +47,11 @@ SIGINT or SIGTERM lets the requests in progress finish; a second one ends it at 
   curl -d '{"text": "Anna flew to Oslo."}' http://127.0.0.1:8080/v1/extract`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, stop := untilSignal(cmd.Context())
-			defer stop()
-			context.AfterFunc(ctx, stop)
 			slog.SetDefault(slog.New(slog.NewTextHandler(redact.Writer(cmd.ErrOrStderr()), nil)))
 			if err := s.complete(); err != nil {
 				return err
 			}
-			return s.run(ctx, cmd.ErrOrStderr())
+			return interruptible(cmd.Context(), func(ctx context.Context) error { return s.run(ctx, cmd.ErrOrStderr()) })
 		},
 	}
 	flags := cmd.Flags()
@@ -71,7 +68,7 @@ SIGINT or SIGTERM lets the requests in progress finish; a second one ends it at 
 func (s *serving) complete() error {
 	c := &s.config
 	if c.MaxBody <= 0 || c.MaxQueue <= 0 || c.DrainTimeout <= 0 {
-		return errors.New("--max-body, --max-queue and --drain-timeout must be positive")
+		return usagef("--max-body, --max-queue and --drain-timeout must be positive")
 	}
 	c.Token, c.MinConfidence = strings.TrimSpace(os.Getenv(serveTokenVariable)), s.model.minConfidence
 	if s.tokenFile != "" {

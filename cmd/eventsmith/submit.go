@@ -32,16 +32,15 @@ func submitCommand() *cobra.Command {
 		Long: `Submit uploads the local data and the encoders of an experiment file, applies it and follows its
 progress. It needs nothing but a kubeconfig, and the cluster needs no internet. What the cluster
 has already is neither sent nor trained again. Ctrl-C stops the following, and not the experiment.`,
-		Example: "  eventsmith submit experiment.yaml --out out/first",
-		Args:    cobra.ExactArgs(1),
+		Example:           "  eventsmith submit experiment.yaml --out out/first",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: only(yamlFile),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if s.detach && s.out != "" {
-				return errors.New("--out waits for the results, and --detach does not; choose one")
+				return usagef("--out waits for the results, and --detach does not; choose one")
 			}
 			s.file = args[0]
-			ctx, stop := untilSignal(cmd.Context())
-			defer stop()
-			return s.run(ctx, cmd.OutOrStdout(), cmd.ErrOrStderr())
+			return interruptible(cmd.Context(), func(ctx context.Context) error { return s.run(ctx, cmd) })
 		},
 	}
 	s.AddFlags(cmd.Flags())
@@ -49,10 +48,11 @@ has already is neither sent nor trained again. Ctrl-C stops the following, and n
 	cmd.Flags().BoolVar(&s.detach, "detach", false, "return once the experiment is applied")
 	cmd.Flags().BoolVar(&s.rerun, "rerun", false, "prepare again even if nothing has changed, and redo what the store has lost")
 	cmd.Flags().BoolVar(&s.leaveHub, "hub-in-cluster", false, "leave hub encoders for the cluster to download")
+	addJSONFlag(cmd, "the report, or with --detach the name and namespace,")
 	return cmd
 }
 
-func (s submission) run(ctx context.Context, stdout, stderr io.Writer) error {
+func (s submission) run(ctx context.Context, cmd *cobra.Command) error {
 	e, err := v1alpha1.Load(s.file)
 	if err != nil {
 		return err
@@ -65,12 +65,12 @@ func (s submission) run(ctx context.Context, stdout, stderr io.Writer) error {
 		return err
 	}
 	defer release.Close()
-	if e, err = s.carryOut(ctx, release, results, e, stderr); err != nil {
+	if e, err = s.carryOut(ctx, release, results, e, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
 	if s.detach || e.Status.Phase == v1alpha1.Suspended {
-		fmt.Fprintf(stdout, "%s is applied. To watch it: kubectl get experiment %s -n %s --watch\n", e.Name, e.Name, release.Namespace)
-		return nil
+		return printResult(cmd, map[string]string{"name": e.Name, "namespace": release.Namespace},
+			fmt.Sprintf("%s is applied. To watch it: kubectl get experiment %s -n %s --watch\n", e.Name, e.Name, release.Namespace))
 	}
 	if cluster.Refused(e) {
 		return fmt.Errorf("%s: %s", s.file, e.Status.Message)
@@ -82,7 +82,7 @@ func (s submission) run(ctx context.Context, stdout, stderr io.Writer) error {
 	if e.Status.Phase == v1alpha1.Failed {
 		return failure
 	}
-	return errors.Join(s.conclude(ctx, results, e, stdout, stderr), failure)
+	return errors.Join(s.conclude(ctx, cmd, results, e), failure)
 }
 
 // carryOut uploads, applies and follows.
@@ -122,17 +122,17 @@ func (s submission) carryOut(ctx context.Context, release *cluster.Release, resu
 }
 
 // conclude shows the closing table, and pulls the results if asked to.
-func (s submission) conclude(ctx context.Context, results store.Store, e *v1alpha1.Experiment, stdout, stderr io.Writer) error {
+func (s submission) conclude(ctx context.Context, cmd *cobra.Command, results store.Store, e *v1alpha1.Experiment) error {
 	run, err := record.LoadRevised(ctx, results, e.Name, string(e.UID))
 	if err != nil {
 		return err
 	}
 	if s.out != "" {
-		return pull(ctx, results, run, s.out, stdout, stderr)
+		return pull(ctx, cmd, results, run, s.out)
 	}
 	scored, err := record.Report(ctx, results, run)
-	if err == nil {
-		fmt.Fprintf(stdout, "\n%s\nTo fetch the report, models and predictions: eventsmith pull %s -n %s --out DIR\n", scored.Table(), e.Name, e.Namespace)
+	if err != nil {
+		return err
 	}
-	return err
+	return printReport(cmd, scored, fmt.Sprintf("To fetch the report, models and predictions: eventsmith pull %s -n %s --out DIR\n", e.Name, e.Namespace))
 }

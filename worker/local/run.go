@@ -36,6 +36,14 @@ type Options struct {
 	Started func(s store.Store, busURL string)
 }
 
+func (o Options) openStore() (store.Store, error) {
+	return store.Open(cmp.Or(o.Store, filepath.Join(o.Out, "store")))
+}
+
+func newRun(e *v1alpha1.Experiment, file string) record.Run {
+	return record.Run{Name: e.Name, ID: rand.Text(), Local: true, Spec: e.Spec, Dir: filepath.Dir(file)}
+}
+
 type runner struct {
 	// results waits out a store that is down.
 	results worker.Results
@@ -57,7 +65,7 @@ func Run(ctx context.Context, o Options) (*report.Report, error) {
 	if r.machine, err = thisMachine(&experiment.Spec, o.Parallel); err != nil {
 		return nil, err
 	}
-	s, err := store.Open(cmp.Or(o.Store, filepath.Join(o.Out, "store")))
+	s, err := o.openStore()
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +74,7 @@ func Run(ctx context.Context, o Options) (*report.Report, error) {
 	}
 	defer r.folder.Close()
 	r.results = worker.Results{Store: store.Patient(s), Scratch: r.folder.Scratch}
-	run := record.Run{Name: experiment.Name, ID: rand.Text(), Local: true, Spec: experiment.Spec, Dir: filepath.Dir(o.File)}
+	run := newRun(experiment, o.File)
 	if r.journal, err = openJournal(ctx, run, s, r.folder); err != nil {
 		return nil, orInterrupted(ctx, err)
 	}

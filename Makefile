@@ -3,9 +3,10 @@ PREFIX ?= $(HOME)/.local
 GPU_TESTS ?= ./trainer/train
 IMAGES ?= operator worker worker-cuda minio nats
 KILLS ?= 100
+PLATFORMS ?= darwin/arm64 windows/amd64
 servers = hack/with.sh native minio kubernetes chromium --
 
-.PHONY: build demo test race chaos e2e bench images lint generate verify cross install gpu-bundle test-gpu
+.PHONY: build demo test race chaos e2e bench images lint generate verify cross install dist gpu-bundle test-gpu
 
 build:
 	hack/with.sh native -- go build -o bin/ ./cmd/...
@@ -48,14 +49,16 @@ verify:
 
 # Code that needs libtorch belongs behind "//go:build cgo". Nothing is kept, so nothing is optimised.
 cross:
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' -o /dev/null ./cmd/eventsmith
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l -dwarf=false' -o /dev/null ./cmd/eventsmith
+	set -e; for platform in $(PLATFORMS); do \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -gcflags='all=-N -l -dwarf=false' -o /dev/null ./cmd/eventsmith; \
+	done
 
-# The libraries go under PREFIX too, so that clearing the cache leaves the installed program working.
 # Make leaves a ~ in PREFIX as it is, and so does a shell inside quotes.
-install: prefix = $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 install:
-	EVENTSMITH_CACHE="$(prefix)/lib/eventsmith" hack/with.sh native -- go build -o "$(prefix)/bin/" ./cmd/...
+	hack/bundle/install.sh "$(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))"
+
+dist:
+	hack/bundle/dist.sh $(PLATFORMS)
 
 gpu-bundle:
 	hack/gpu/bundle.sh $(GPU_TESTS)

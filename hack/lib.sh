@@ -62,6 +62,11 @@ from_go() {
 	CGO_ENABLED=0 GOBIN=$1/bin go install "$2"
 }
 
+# chart_field NAME prints a field of Chart.yaml.
+chart_field() {
+	sed -n "s/^$1: *//p" "$hack/../charts/eventsmith/Chart.yaml"
+}
+
 kubernetes_folder() {
 	cached "kubernetes-$kubernetes_version-helm-$helm_version" from_conda "kubernetes-server=$kubernetes_version" \
 		"kubernetes-client=$kubernetes_version" "kubernetes-helm=$helm_version" "etcd=$etcd_version"

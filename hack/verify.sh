@@ -6,7 +6,7 @@
 cd "$hack/.."
 
 sources() {
-	find . \( -path ./.git -o -path ./bin -o -path ./out \) -prune -o -type f "$@" -print0 | sort -z
+	find . \( -path ./.git -o -path ./bin -o -path ./dist -o -path ./out \) -prune -o -type f "$@" -print0 | sort -z
 }
 
 checksums() {

@@ -16,9 +16,10 @@ ENTRYPOINT ["/usr/local/bin/eventsmith-operator"]
 # The CPU and CUDA workers differ only in their context.
 FROM base AS worker
 # Some clusters mount the GPU's driver at /usr/local/nvidia and leave it to the image to look there.
-ENV LD_LIBRARY_PATH=/opt/eventsmith/lib:/usr/local/nvidia/lib64 NVIDIA_DRIVER_CAPABILITIES=compute,utility HOME=/tmp
-COPY lib /opt/eventsmith/lib
-COPY eventsmith /usr/local/bin/
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64 NVIDIA_DRIVER_CAPABILITIES=compute,utility HOME=/tmp
+COPY lib /usr/local/lib
+COPY share /usr/local/share
+COPY bin /usr/local/bin
 # Fails here, and not in a pod, if a library is missing or the base's glibc is too old.
 RUN eventsmith --help >/dev/null
 ENTRYPOINT ["/usr/local/bin/eventsmith"]

@@ -31,7 +31,7 @@ type (
 	Event = event.Event
 	// Argument is a span that plays a role in an event.
 	Argument = event.Argument
-	// Schema lists the event types and roles that a model can find.
+	// Schema lists the event types, roles and attributes that a model can find.
 	Schema = event.Schema
 )
 

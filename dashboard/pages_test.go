@@ -58,6 +58,7 @@ func scoresSortAndCompare(s *site, b pagetest.Browser) {
 	b.Await(`one('` + shown + `tbody th').innerText.startsWith('varied') && one('[aria-sort=descending]')`)
 	press(b, "[name=scores]", kb.ArrowRight)
 	b.Await(`one('` + shown + `').dataset.view === 'Precision' && one('#subsets').innerText.includes('nested (90 documents)')`)
+	b.Await(`/<b>Tense.*weak\s+80.0/is.test(one('#attributes').innerText)`)
 
 	b.Go(s.url + "/compare?a=first&b=second")
 	b.Await(`one('#best tbody tr:nth-child(2) .up').innerText === '+2.9'`)
@@ -94,6 +95,7 @@ func eventsStayOnTheirWordsAndApartAtAnyWidth(s *site, b pagetest.Browser) {
 		b.Go(s.url + "/experiments/first/errors?model=weak&kind=missed")
 		b.Await(onItsWord + " && " + apart + ` && document.documentElement.scrollWidth <= innerWidth`)
 		b.Await(`all('.label').some(e => e.textContent.includes('after→G1')) && all('.label').some(e => e.textContent.includes('<i>Invest</i>'))`)
+		b.Await(`all('.label').some(e => e.textContent.includes('Sell [<b>Tense=past]'))`)
 		b.Await(`!one('main script, main u') && all('.words').map(e => e.textContent).join('').includes('<script>alert(1)</script>')`)
 	}
 }

@@ -102,7 +102,7 @@ func (r *results) Cautions() []string {
 
 // Sections gives the parts of the results page that have something to show.
 func (r *results) Sections() []section {
-	return filled(r.scores(), r.subsets(), r.heatMap(false), r.heatMap(true), r.fusion(), r.detection(), r.models())
+	return filled(r.scores(), r.subsets(), r.attributes(), r.heatMap(false), r.heatMap(true), r.fusion(), r.detection(), r.models())
 }
 
 func filled(sections ...section) []section {

@@ -120,7 +120,8 @@ func corpus(size int) (gold, predicted []event.Document) {
 			return []event.Event{
 				{ID: "a", Type: "收购", Trigger: new(at(36, 38)), Arguments: []event.Argument{{Role: role, Mention: at(33, 36)}, {Role: "target", Mention: at(38, 41)}}},
 				{ID: "b", Type: "<i>Invest</i>", Trigger: new(at(36, 38)), Arguments: []event.Argument{{Role: "target", Mention: at(38, 41)}}},
-				{ID: "c", Type: "Sell", Trigger: new(at(46, 50)), Arguments: []event.Argument{{Role: "after", Mention: at(36, 38), Event: "a"}}},
+				{ID: "c", Type: "Sell", Trigger: new(at(46, 50)), Attributes: map[string]string{"<b>Tense": "past"},
+					Arguments: []event.Argument{{Role: "after", Mention: at(36, 38), Event: "a"}}},
 			}
 		}
 		gold = append(gold, event.Document{ID: "<u>d</u>", Text: markedText, Events: events("buyer")})

@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -79,7 +80,7 @@ func TestAllFourWaysGiveTheEventsThatTheReportScored(t *testing.T) {
 		}
 		for way, lines := range ways {
 			found := decodeDocuments(t, lines)
-			if agreement := score.Of(predicted, found); agreement != score.Of(predicted, predicted) || score.Of(gold, found) != run.Test {
+			if agreement := score.Of(predicted, found); !reflect.DeepEqual(agreement, score.Of(predicted, predicted)) || !reflect.DeepEqual(score.Of(gold, found), run.Test) {
 				t.Errorf("%s by %s gives\n%s", name, way, lines)
 			}
 			if gap := score.NewGold(gold).Calibration(found).Arguments.Gap() - run.TestCalibration.Arguments.Gap(); max(gap, -gap) > 0.1 {

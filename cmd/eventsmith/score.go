@@ -85,10 +85,18 @@ func scoreFiles(cmd *cobra.Command, goldPath, predPath string, opts corpus.Optio
 
 func scoreTables(result scoreResult) []string {
 	overall := "Score\tP\tR\tF1\tRight\tPredicted\tGold\n"
-	for _, name := range score.Metrics {
-		c, _ := result.Scores.Counts(name)
+	add := func(name string, c score.Counts) {
 		overall += fmt.Sprintf("%s\t%s\t%s\t%s\t%d\t%d\t%d\n",
 			name, rate(c, c.Precision()), rate(c, c.Recall()), rate(c, c.F1()), c.Right, c.Predicted, c.Gold)
+	}
+	for _, name := range score.Metrics {
+		c, _ := result.Scores.Counts(name)
+		add(name, c)
+	}
+	attributes := result.Scores.Attributes
+	if attributes.ByName != nil {
+		add("Attribute", attributes.Attribute)
+		add("Attribute+", attributes.AttributePlus)
 	}
 	detection := func(name string, d score.Detection) string {
 		return fmt.Sprintf("%s\t%.2f\t%.2f\t%.2f\n", name, d.FAR(), d.FRR(), d.DCF())
@@ -106,7 +114,16 @@ func scoreTables(result scoreResult) []string {
 		}
 		fmt.Fprintf(&byType, "%d\t%s\n", s.Event.Gold, report.Plain(t.Type))
 	}
-	return []string{overall, costs, byType.String()}
+	return append([]string{overall, costs, byType.String()}, attributeTable(attributes)...)
+}
+
+func attributeTable(s score.AttributeScores) []string {
+	var rows strings.Builder
+	for _, name := range s.Names() {
+		c, plus := s.ByName[name].Attribute, s.ByName[name].AttributePlus
+		fmt.Fprintf(&rows, "%.2f\t%.2f\t%.2f\t%.2f\t%d\t%s\n", c.Precision(), c.Recall(), c.F1(), plus.F1(), c.Gold, report.Plain(name))
+	}
+	return headed("P\tR\tF1\tAttribute+\tGold\tBy attribute\n", rows.String())
 }
 
 // rate shows a dash where there was nothing to find and nothing was predicted.

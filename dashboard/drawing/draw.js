@@ -9,6 +9,12 @@ function hueOf(type) {
   return HUES[[...type].reduce((sum, character) => (sum * 31 + character.codePointAt(0)) % 65521, 0) % HUES.length];
 }
 
+// nameOf gives an event's type with its attributes, such as "Binding [Negation, Certainty=low]".
+function nameOf({type, attributes}) {
+  const said = Object.entries(attributes ?? {}).map(([name, value]) => value === 'true' ? name : `${name}=${value}`);
+  return said.length > 0 ? `${type} [${said.join(', ')}]` : type;
+}
+
 // eventsOf numbers one side's events in the order of the text. The first part of each is the event itself.
 function eventsOf(sources, side, letter, units) {
   const at = source => (source.trigger ?? source.arguments?.[0])?.start ?? 0;
@@ -20,7 +26,7 @@ function eventsOf(sources, side, letter, units) {
       head: of === event.source, start: span && units(span.start), end: span && units(span.end), elements: [],
     });
     const {source} = event;
-    event.parts = [part(source, source.trigger, source.type), ...(source.arguments ?? []).map(a => part(a, a, a.role))];
+    event.parts = [part(source, source.trigger, nameOf(source)), ...(source.arguments ?? []).map(a => part(a, a, a.role))];
   }
   return events;
 }

@@ -69,7 +69,7 @@ func (d Decoder) events(text string, set candidate.Set, minConfidence float32) [
 		return passes
 	}
 	set = set.Clean(d.Schema, utf8.RuneCountInString(text))
-	kept := candidate.Set{Links: set.Links}
+	kept := candidate.Set{Links: set.Links, Attributes: set.Attributes}
 	for _, claim := range set.Claims(d.Schema, d.Thresholds) {
 		curve := d.Curves.Triggers
 		if claim.Trigger.Empty() {
@@ -87,7 +87,7 @@ func (d Decoder) events(text string, set candidate.Set, minConfidence float32) [
 		}
 		kept.Keep(claim)
 	}
-	return kept.Events(text, d.Schema, candidate.Thresholds{Link: d.Thresholds.Link})
+	return kept.Events(text, d.Schema, candidate.Thresholds{Link: d.Thresholds.Link, Attribute: d.Thresholds.Attribute})
 }
 
 // rounded keeps three places, which is more than dev can tell, and stays above 0, which stands for none.

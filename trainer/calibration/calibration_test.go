@@ -84,7 +84,7 @@ func TestTheMinimumConfidenceTradesBothWaysAndOnlyEverRemoves(t *testing.T) {
 		d := fitted(300, tagger)
 		gold, sets := overconfident(2, 300, tagger)
 		usual := d.Documents(gold, sets, 0)
-		if score.Of(gold, usual) != score.Of(gold, candidate.Documents(gold, sets, schema, d.Thresholds)) {
+		if !reflect.DeepEqual(score.Of(gold, usual), score.Of(gold, candidate.Documents(gold, sets, schema, d.Thresholds))) {
 			t.Error("calibration changed what the thresholds keep")
 		}
 		wider := d.Documents(gold, sets, 0.001)

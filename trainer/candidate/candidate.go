@@ -15,6 +15,8 @@ type Set struct {
 	Triggers  []Trigger  `json:"triggers,omitempty"`
 	Arguments []Argument `json:"arguments,omitempty"`
 	Links     []Link     `json:"links,omitempty"`
+	// Attributes is empty unless the schema has some.
+	Attributes []Attributes `json:"attributes,omitempty"`
 }
 
 // Type says that an event of this type occurs in the stretch Core. Classifiers give one for every
@@ -66,14 +68,15 @@ type Link struct {
 
 // Thresholds are the least probabilities at which candidates become events.
 type Thresholds struct {
-	Type     float32 `json:"type"`
-	Trigger  float32 `json:"trigger"`
-	Argument float32 `json:"argument"`
-	Link     float32 `json:"link"`
+	Type      float32 `json:"type"`
+	Trigger   float32 `json:"trigger"`
+	Argument  float32 `json:"argument"`
+	Link      float32 `json:"link"`
+	Attribute float32 `json:"attribute"`
 }
 
 // Even are the thresholds at which a candidate is as likely as not.
-var Even = Thresholds{Type: 0.5, Trigger: 0.5, Argument: 0.5, Link: 0.5}
+var Even = Thresholds{Type: 0.5, Trigger: 0.5, Argument: 0.5, Link: 0.5, Attribute: 0.5}
 
 // Add appends another window's candidates.
 func (s *Set) Add(other Set) {
@@ -81,4 +84,5 @@ func (s *Set) Add(other Set) {
 	s.Triggers = append(s.Triggers, other.Triggers...)
 	s.Arguments = append(s.Arguments, other.Arguments...)
 	s.Links = append(s.Links, other.Links...)
+	s.Attributes = append(s.Attributes, other.Attributes...)
 }

@@ -36,6 +36,9 @@ func (s Set) Clean(schema event.Schema, length int) Set {
 			func(a, b Link) int {
 				return cmp.Or(a.Type-b.Type, a.Trigger.Compare(b.Trigger), a.A.Compare(b.A), a.B.Compare(b.B))
 			}),
+		Attributes: distinct(s.Attributes,
+			func(c Attributes) (float32, bool) { return 1, known(c.Type) && c.fits(schema) },
+			Attributes.compare),
 	}
 }
 

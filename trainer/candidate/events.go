@@ -61,6 +61,7 @@ func (s Set) decode(schema event.Schema, t Thresholds) []event.Event {
 		for _, group := range split(own, s.LinksOf(trigger.Type, trigger.Span), t.Link) {
 			e := newEvent(schema.Types[trigger.Type], group, trigger.P)
 			e.Trigger = &event.Mention{Span: trigger.Span}
+			e.Attributes = s.attributes(schema, trigger.Type, trigger.Span, group, t.Attribute)
 			events = append(events, e)
 		}
 	}
@@ -69,7 +70,9 @@ func (s Set) decode(schema event.Schema, t Thresholds) []event.Event {
 		own := argumentsOf(arguments, index, event.Span{})
 		bare := proposed && p >= t.Type && len(triggersOf(triggers, index)) == 0
 		if len(own) > 0 || bare {
-			events = append(events, newEvent(typ, own, highest(p, own)))
+			e := newEvent(typ, own, highest(p, own))
+			e.Attributes = s.attributes(schema, index, event.Span{}, own, t.Attribute)
+			events = append(events, e)
 		}
 	}
 	return events

@@ -24,7 +24,7 @@ var (
 		{Name: "Note", Roles: []string{"topic"}, Triggered: true, Triggerless: true},
 		{Name: "Rule", Roles: []string{"cause", "theme"}, EventRoles: []string{"theme"}, Triggered: true},
 	}}
-	half = Thresholds{Type: 0.5, Trigger: 0.5, Argument: 0.5, Link: 0.5}
+	half = Thresholds{Type: 0.5, Trigger: 0.5, Argument: 0.5, Link: 0.5, Attribute: .5}
 )
 
 // The tests' spans are single letters of this text, which starts with characters of several bytes.

@@ -14,7 +14,8 @@ var grid = []float32{0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}
 
 // Tune chooses thresholds for sets, which holds one set for each gold document, and gives the
 // scores that they reach. Trigger and Argument maximise metric, one of score.Metrics, with ties going
-// to score.Best. Link maximises Event and Type maximises ETI. A threshold that no candidate needs is 0.5.
+// to score.Best. Link maximises Event, Type ETI, and Attribute the score of that name. A threshold
+// that no candidate needs is 0.5.
 func Tune(gold []event.Document, sets []Set, schema event.Schema, metric string) (Thresholds, score.Scores) {
 	s := search{
 		schema: schema,
@@ -24,12 +25,13 @@ func Tune(gold []event.Document, sets []Set, schema event.Schema, metric string)
 		now:    Even,
 		seen:   map[Thresholds]score.Scores{},
 	}
-	var types, triggers, arguments, links bool
+	var types, triggers, arguments, links, attributes bool
 	for i, doc := range gold {
 		set := sets[i].Clean(schema, utf8.RuneCountInString(doc.Text))
 		s.sets[i] = set
 		types, triggers = types || len(set.Types) > 0, triggers || len(set.Triggers) > 0
 		arguments, links = arguments || len(set.Arguments) > 0, links || len(set.Links) > 0
+		attributes = attributes || len(set.Attributes) > 0
 	}
 	if triggers {
 		s.scan(&s.now.Trigger, metric, score.Best)
@@ -46,6 +48,9 @@ func Tune(gold []event.Document, sets []Set, schema event.Schema, metric string)
 	}
 	if types {
 		s.scan(&s.now.Type, "ETI")
+	}
+	if attributes {
+		s.scanFor(&s.now.Attribute, func(scores score.Scores) []float64 { return []float64{scores.Attributes.Attribute.F1()} })
 	}
 	return s.now, s.score()
 }
@@ -74,16 +79,22 @@ func (s *search) score() score.Scores {
 
 // scan sets one field of s.now to its best value on the grid. Later metrics break ties.
 func (s *search) scan(threshold *float32, metrics ...string) (moved bool) {
+	return s.scanFor(threshold, func(scores score.Scores) (values []float64) {
+		for _, name := range metrics {
+			// An unknown name scores 0 throughout, which leaves the choice to the next.
+			value, _ := scores.Metric(name)
+			values = append(values, value)
+		}
+		return values
+	})
+}
+
+func (s *search) scanFor(threshold *float32, judge func(score.Scores) []float64) (moved bool) {
 	before := *threshold
 	values := make([][]float64, len(grid))
 	for i, p := range grid {
 		*threshold = p
-		scores := s.score()
-		for _, name := range metrics {
-			// An unknown name scores 0 throughout, which leaves the choice to the next.
-			value, _ := scores.Metric(name)
-			values[i] = append(values[i], value)
-		}
+		values[i] = judge(s.score())
 	}
 	*threshold = grid[middleOfBest(values)]
 	return *threshold != before

@@ -15,7 +15,7 @@ func TestTuneFindsTheThresholdsThatSeparateRightFromWrong(t *testing.T) {
 			attached(deal, 'a', 0, 'd', .35), attached(deal, 'a', 1, 'e', .25)},
 		Links: []Link{link('b', 'c', .75), link('c', 'd', .65)},
 	}
-	want := Thresholds{Type: .8, Trigger: .15, Argument: .3, Link: .7}
+	want := Thresholds{Type: .8, Trigger: .15, Argument: .3, Link: .7, Attribute: .5}
 	gold := Documents([]event.Document{{Text: letters}}, []Set{set}, schema, want)
 	for _, metric := range []string{score.Best, "TC"} {
 		got, scores := Tune(gold, []Set{set}, schema, metric)
@@ -29,7 +29,7 @@ func TestTuneTakesTheMiddleOfAPlateau(t *testing.T) {
 	set := Set{Triggers: []Trigger{trigger(deal, 'a', .99), trigger(deal, 'x', .45)}}
 	gold := Documents([]event.Document{{Text: letters}}, []Set{set}, schema, half)
 	got, _ := Tune(gold, []Set{set}, schema, score.Best)
-	if want := (Thresholds{Type: .5, Trigger: .7, Argument: .5, Link: .5}); got != want {
+	if want := (Thresholds{Type: .5, Trigger: .7, Argument: .5, Link: .5, Attribute: .5}); got != want {
 		t.Errorf("thresholds %+v, want %+v", got, want)
 	}
 }

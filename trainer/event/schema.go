@@ -10,6 +10,8 @@ import (
 // Schema lists what a model can predict. Types and roles are sorted by name.
 type Schema struct {
 	Types []Type `json:"types"`
+	// Attributes are those that any event may have, sorted by name.
+	Attributes []Attribute `json:"attributes,omitempty"`
 	// BySentence says that events were learned within single sentences, so text is read one at a time.
 	BySentence bool `json:"bySentence,omitempty"`
 }
@@ -27,7 +29,7 @@ type Type struct {
 	Triggerless bool `json:"triggerless"`
 }
 
-// InferSchema collects the types and roles that docs use.
+// InferSchema collects the types, roles and attributes that docs use.
 func InferSchema(docs []Document) Schema {
 	types := map[string]*Type{}
 	for _, doc := range docs {
@@ -47,7 +49,7 @@ func InferSchema(docs []Document) Schema {
 			}
 		}
 	}
-	var schema Schema
+	schema := Schema{Attributes: inferAttributes(docs)}
 	for _, name := range slices.Sorted(maps.Keys(types)) {
 		schema.Types = append(schema.Types, *types[name])
 	}

@@ -72,6 +72,7 @@ func Of(splits []Split, views []View) report.Findings {
 			s.Rare = rare(s.Summary.Types)
 		}
 		s.Unseen = unseen(s.Summary.Types, schema)
+		s.Unlearned = unlearned(split.Docs, schema)
 		gold := score.NewGold(split.Docs)
 		for j, view := range views {
 			s.Ceilings = append(s.Ceilings, report.Ceiling{
@@ -110,6 +111,21 @@ func rare(types []corpus.TypeSummary) []report.Label {
 		}
 	}
 	return labels
+}
+
+func unlearned(docs []event.Document, schema event.Schema) map[string]int {
+	counts := map[string]int{}
+	for _, doc := range docs {
+		for _, e := range doc.Events {
+			learned := schema.NameValues(schema.NumberValues(e.Attributes))
+			for name := range e.Attributes {
+				if _, ok := learned[name]; !ok {
+					counts[name]++
+				}
+			}
+		}
+	}
+	return counts
 }
 
 func unseen(types []corpus.TypeSummary, schema event.Schema) []report.Label {

@@ -90,6 +90,7 @@ func (d *document) fusedSet() candidate.Set {
 			set.Arguments = append(set.Arguments, candidate.Argument{Type: r.typ, Trigger: r.trigger, Filler: r.filler, P: r.fused})
 		}
 	}
+	set.Attributes = d.attributes(set)
 	// Only a joint member says which arguments go together, so there is nothing to weigh its links against.
 	for _, member := range d.sets {
 		for _, trigger := range kept {

@@ -154,7 +154,7 @@ func (f *fitting) tune(at int, metric string) (candidate.Thresholds, score.Score
 			sets[i].Types = nil // settled
 		}
 		if at < arguments {
-			sets[i].Links = nil
+			sets[i].Links, sets[i].Attributes = nil, nil
 		}
 	}
 	return candidate.Tune(f.dev, sets, f.Schema, metric)

@@ -16,10 +16,11 @@ import (
 type parts struct {
 	*verbaliser
 	layout
-	triggers triggerHead
-	roles    roleHead
-	detector detector
-	without  string
+	triggers   triggerHead
+	roles      roleHead
+	detector   detector
+	attributes *model.AttributeHead
+	without    string
 }
 
 // New declares an ODEE model.
@@ -33,6 +34,7 @@ func New(s model.Spec) model.Model {
 		shared.roles = newRoleHead(s.Params.Sub("roles"), s.Encoder.Width, s.Schema)
 	}
 	shared.detector = newDetector(s.Params.Sub("detector"), s.Encoder.Width, l)
+	shared.attributes = model.NewAttributeHead(s)
 	if s.Printed {
 		return &printed{shared}
 	}
@@ -74,6 +76,7 @@ func (m *odee) Prime(train []window.Window) {
 	}
 	m.triggers.score.Bias.Init = layers.Prior(triggers, tokens*len(m.schema.Types))
 	m.detector.vertices.Bias.Init = layers.Prior(vertices, cells)
+	m.attributes.Prime(train)
 	if m.without != settings.ArgumentTask {
 		m.roles.prime(train)
 	}
@@ -101,6 +104,7 @@ func (m *odee) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 	table = m.masked(p, table, rows, r.text)
 	positives := m.positions(m.goldCells(batch), gold, r.text.Width, func(_, token int) int { return token })
 	loss = loss.Add(bce(table, positives).perPositive())
+	loss = m.attributes.AddLoss(p, loss, r.hidden, r.text.Ranges, batch)
 
 	if m.without == settings.Links {
 		return loss
@@ -129,6 +133,7 @@ func (m *odee) Predict(p *layers.Pass, batch []window.Window) []candidate.Set {
 	if m.without != settings.Links {
 		m.linker.predict(p, r, batch, found, sets)
 	}
+	m.attributes.Predict(p, r.hidden, r.text.Ranges, batch, sets)
 	return sets
 }
 

@@ -21,7 +21,7 @@ const (
 	sampledShare  = 0.4       // NS / L in eq. 7
 )
 
-func (m *printed) Prime([]window.Window) {}
+func (m *printed) Prime(train []window.Window) { m.attributes.Prime(train) }
 
 func (m *printed) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 	r := m.read(p, batch)
@@ -58,6 +58,8 @@ func (m *printed) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 	if m.without != settings.ArgumentTask {
 		loss = loss.Add(m.roles.loss(p, r, batch).per(tokens * len(m.roles.names)).Scale(gamma))
 	}
+	// The paper has no attributes, so they are read off the encoder without changing what it learns.
+	loss = m.attributes.AddLoss(p, loss, r.hidden.Detach(), r.text.Ranges, batch)
 	if len(rows) == 0 {
 		return loss
 	}
@@ -73,7 +75,9 @@ func (m *printed) Predict(p *layers.Pass, batch []window.Window) []candidate.Set
 	r := m.read(p, batch)
 	rows := m.allRows(batch, func(window int) []int { return tokensOf(event.Span{End: len(batch[window].IDs)}) })
 	columns := m.detector.argument.Forward(p, r.words)
-	return candidates(batch, m.detect(r, batch, rows, func(rows []row) tensor.Tensor { return m.score(p, r, rows, columns) }))
+	sets := candidates(batch, m.detect(r, batch, rows, func(rows []row) tensor.Tensor { return m.score(p, r, rows, columns) }))
+	m.attributes.Predict(p, r.hidden, r.text.Ranges, batch, sets)
+	return sets
 }
 
 // sampleTokens keeps every token of a trigger or an argument, and random others up to NS (eq. 7).

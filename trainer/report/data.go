@@ -61,6 +61,8 @@ type Split struct {
 	// Unseen lists the types, and the roles of other types, that the training split lacks.
 	Unseen   []Label   `json:"unseen,omitempty"`
 	Ceilings []Ceiling `json:"ceilings,omitempty"`
+	// Unlearned counts, for each attribute, the events whose value of it models do not learn.
+	Unlearned map[string]int `json:"unlearned,omitempty"`
 }
 
 // Shared is the part of a split whose texts also stand in another.
@@ -139,8 +141,9 @@ func (s Split) Omissions() []corpus.Note {
 	for _, change := range s.Changes {
 		notes = append(notes, corpus.Note{What: "by the schema: " + change.What, Count: change.Count})
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Summary.Attributes)) {
-		notes = append(notes, corpus.Note{What: "events with the attribute " + name + ", which models do not learn", Count: s.Summary.Attributes[name]})
+	for _, name := range slices.Sorted(maps.Keys(s.Unlearned)) {
+		what := "values of the attribute " + name + " that models do not learn: too rare, too long or too many"
+		notes = append(notes, corpus.Note{What: what, Count: s.Unlearned[name]})
 	}
 	return notes
 }
@@ -178,6 +181,11 @@ func (s Split) Facts() [][2]string {
 	} else {
 		share("outside their event's sentence", s.OutsideSentence)
 	}
+	attributes := 0
+	for _, count := range sum.Attributes {
+		attributes += count
+	}
+	add("Attributes of events", "%d", attributes)
 	add("Spans with white space at an end", "%d", sum.PaddedSpans)
 	return facts
 }

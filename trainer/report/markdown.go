@@ -21,6 +21,7 @@ func (r *Report) Markdown() string {
 		p.list(warnings)
 	}
 	r.writeScores(&p)
+	r.writeAttributes(&p)
 	r.writeCalibration(&p)
 	r.writeInt8(&p)
 	r.writeSeeds(&p)

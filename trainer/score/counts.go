@@ -89,6 +89,9 @@ type Scores struct {
 	// ArgumentDetection has AC's gold items as positives. A negative is a document and a
 	// (type, role) that the gold uses, but not in that document; any span there accepts it.
 	ArgumentDetection Detection `json:"argumentDetection"`
+
+	// Attributes is zero where neither the gold nor the predictions have any.
+	Attributes AttributeScores `json:"attributes,omitzero"`
 }
 
 // Best names the default metric: the mean of TC and AC+, or AC where the gold has no triggers.

@@ -13,14 +13,16 @@ func Of(gold, pred []event.Document) Scores { return NewGold(gold).Score(pred) }
 // Gold is a corpus indexed for repeated scoring. It is safe for concurrent use.
 type Gold struct {
 	docs         []sets
+	marks        []map[mark]bool // by document
 	types, roles inventory
 }
 
 // NewGold indexes docs.
 func NewGold(docs []event.Document) *Gold {
-	g := &Gold{docs: make([]sets, len(docs))}
+	g := &Gold{docs: make([]sets, len(docs)), marks: make([]map[mark]bool, len(docs))}
 	for i, doc := range docs {
 		g.docs[i].fill(doc.Events)
+		g.marks[i] = marksOf(doc.Events)
 	}
 	g.types = newInventory(g.docs, eti)
 	g.roles = newInventory(g.docs, ac)
@@ -42,13 +44,14 @@ func (g *Gold) Score(pred []event.Document) Scores {
 			events = pred[i].Events
 		}
 		found.fill(events)
-		gold := &none
+		gold, marks := &none, map[mark]bool(nil)
 		if i < len(g.docs) {
-			gold = &g.docs[i]
+			gold, marks = &g.docs[i], g.marks[i]
 			scratch = slots(scratch[:0], found[ac])
 			scores.TypeDetection.FalseAcceptances += g.types.accepted(i, found[eti])
 			scores.ArgumentDetection.FalseAcceptances += g.roles.accepted(i, scratch)
 		}
+		scores.Attributes.add(marks, marksOf(events))
 		for level, c := range counts {
 			c.Right += common(gold[level], found[level])
 			c.Predicted += len(found[level])

@@ -71,7 +71,7 @@ func (l layout) place(events []event.Event, schema event.Schema) []placed {
 	var all []placed
 	for _, s := range distribute(events, stretches) {
 		gold, extent := events[s.source], l.extent(s.stretch)
-		e := Event{Type: schema.Index(gold.Type)}
+		e := Event{Type: schema.Index(gold.Type), Attributes: schema.NumberValues(gold.Attributes)}
 		held := true
 		if gold.Trigger != nil {
 			e.Trigger, held = l.snap(gold.Trigger.Span, extent)
@@ -96,11 +96,8 @@ func (l layout) place(events []event.Event, schema event.Schema) []placed {
 // snap gives the tokens that chars touch, counted from the start of extent, and whether there are
 // some and all lie inside it.
 func (l layout) snap(chars, extent event.Span) (event.Span, bool) {
-	tokens := event.Span{
-		Start: firstEndingAfter(l.offsets, chars.Start),
-		End:   sort.Search(len(l.offsets), func(i int) bool { return l.offsets[i].Start >= chars.End }),
-	}
-	return within(extent, tokens), !chars.Empty() && !tokens.Empty() && extent.Contains(tokens)
+	tokens := Window{Offsets: l.offsets}.Tokens(chars)
+	return within(extent, tokens), !tokens.Empty() && extent.Contains(tokens)
 }
 
 // Reachable gives docs with the events that are left after cutting them into windows and reading
@@ -125,7 +122,9 @@ func (c Cutter) reachableEvents(doc event.Document) []event.Event {
 		}
 		if p.source != source { // the parts of one event are neighbours, and are joined again
 			source = p.source
-			events = append(events, event.Event{ID: doc.Events[source].ID, Type: t.Name, Arguments: []event.Argument{}})
+			events = append(events, event.Event{
+				ID: doc.Events[source].ID, Type: t.Name, Arguments: []event.Argument{}, Attributes: c.Schema.NameValues(p.Attributes),
+			})
 		}
 		e := &events[len(events)-1]
 		if !p.Trigger.Empty() {

@@ -2,7 +2,11 @@
 // context on both sides. Prepare, training and extraction all cut text here.
 package window
 
-import "eventsmith.dev/eventsmith/trainer/event"
+import (
+	"sort"
+
+	"eventsmith.dev/eventsmith/trainer/event"
+)
 
 // Window is a run of a document's tokens. Spans other than Offsets count tokens from its start.
 type Window struct {
@@ -22,12 +26,25 @@ type Event struct {
 	// Trigger is the zero span for an event without a trigger.
 	Trigger   event.Span
 	Arguments []Argument
+	// Attributes are as Schema.NumberValues gives them.
+	Attributes []int
 }
 
 // Argument is a gold argument in a window's tokens. Role indexes its type's Roles.
 type Argument struct {
 	Role int
 	Span event.Span
+}
+
+// Tokens gives the tokens that a span of the document's code points touches.
+func (w Window) Tokens(chars event.Span) event.Span {
+	if chars.Empty() {
+		return event.Span{}
+	}
+	return event.Span{
+		Start: firstEndingAfter(w.Offsets, chars.Start),
+		End:   sort.Search(len(w.Offsets), func(i int) bool { return w.Offsets[i].Start >= chars.End }),
+	}
 }
 
 // Chars gives the code points in the document that a span of tokens covers.

@@ -39,7 +39,7 @@ func (m gatedModel) ExtractAll(ctx context.Context, docs []eventsmith.Document, 
 	for i, doc := range docs {
 		if doc.Text != "" {
 			first := event.Mention{Span: event.Span{End: 1}, Text: string([]rune(doc.Text)[:1])}
-			docs[i].Events = []event.Event{{ID: "E1", Type: "Visit", Trigger: &first, Confidence: 0.9,
+			docs[i].Events = []event.Event{{ID: "E1", Type: "Visit", Trigger: &first, Confidence: 0.9, Attributes: map[string]string{"Negation": "true"},
 				Arguments: []event.Argument{{Role: "place", Mention: first, Confidence: 0.8}}}}
 		}
 	}
@@ -47,7 +47,10 @@ func (m gatedModel) ExtractAll(ctx context.Context, docs []eventsmith.Document, 
 }
 
 func (gatedModel) Schema() eventsmith.Schema {
-	return eventsmith.Schema{Types: []event.Type{{Name: "Visit", Roles: []string{"place"}, Triggered: true}}}
+	return eventsmith.Schema{
+		Types:      []event.Type{{Name: "Visit", Roles: []string{"place"}, Triggered: true}},
+		Attributes: []event.Attribute{{Name: "Negation", Values: []string{"true"}}},
+	}
 }
 
 func (gatedModel) Info() eventsmith.Info { return eventsmith.Info{Location: "gated"} }
@@ -187,6 +190,7 @@ func TestOneTextOrManyComeBackInOrderWithTheirFields(t *testing.T) {
 		}
 	}
 	s.want(s.get("/v1/schema"), http.StatusOK, `"roles":["place"]`)
+	s.want(s.get("/v1/schema"), http.StatusOK, `"attributes":[{"name":"Negation","values":["true"]}]`)
 	s.want(s.get("/openapi.json"), http.StatusOK, `"openapi"`)
 	s.want(s.get("/v1/extract"), http.StatusMethodNotAllowed, "")
 	s.want(s.get("/metrics"), http.StatusOK, `eventsmith_events_total{type="Visit"} 2`)

@@ -4,6 +4,8 @@ package view
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -79,7 +81,7 @@ func (w textWriter) list(page *strings.Builder, e event.Event) {
 	if e.Trigger != nil {
 		trigger = `"` + report.Plain(e.Trigger.Text) + `"`
 	}
-	fmt.Fprintf(page, "  %s %s: %s %s\n", e.ID, w.in(bold, report.Plain(e.Type)), trigger, w.confidence(e.Confidence))
+	fmt.Fprintf(page, "  %s %s: %s %s\n", e.ID, w.in(bold, report.Plain(e.Type)+attributes(e)), trigger, w.confidence(e.Confidence))
 	for _, a := range e.Arguments {
 		var nested string
 		if a.Event != "" {
@@ -87,6 +89,21 @@ func (w textWriter) list(page *strings.Builder, e event.Event) {
 		}
 		fmt.Fprintf(page, "       %s: %s%s %s\n", report.Plain(a.Role), report.Plain(a.Text), nested, w.confidence(a.Confidence))
 	}
+}
+
+// attributes gives such as " [Negation, Certainty=low]".
+func attributes(e event.Event) string {
+	var said []string
+	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
+		if value := e.Attributes[name]; value != "true" {
+			name += "=" + value
+		}
+		said = append(said, report.Plain(name))
+	}
+	if said == nil {
+		return ""
+	}
+	return " [" + strings.Join(said, ", ") + "]"
 }
 
 func (w textWriter) confidence(p float32) string { return w.in(faint, fmt.Sprintf("(%.2f)", p)) }

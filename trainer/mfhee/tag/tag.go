@@ -41,9 +41,10 @@ type head interface {
 
 type tagger struct {
 	model.Reader
-	head   head
-	schema event.Schema
-	absent absentTypes
+	head       head
+	schema     event.Schema
+	absent     absentTypes
+	attributes *model.AttributeHead
 	// gain and shift condition every token on the type.
 	gain, shift *layers.Param
 }
@@ -51,7 +52,7 @@ type tagger struct {
 func newTagger(s model.Spec, h head) model.Model {
 	types, ps := len(s.Schema.Types), s.Params.Sub("condition")
 	return &tagger{
-		Reader: model.NewReader(s), head: h, schema: s.Schema,
+		Reader: model.NewReader(s), head: h, schema: s.Schema, attributes: model.NewAttributeHead(s),
 		gain:  ps.New("gain", layers.Normal(0.1), types, 1, s.Encoder.Width),
 		shift: ps.New("shift", layers.Normal(0.1), types, 1, s.Encoder.Width),
 	}
@@ -71,7 +72,10 @@ func (t *tagger) condition(p *layers.Pass, hidden tensor.Tensor, texts []event.S
 	return c
 }
 
-func (t *tagger) Prime(train []window.Window) { t.absent = newAbsentTypes(train, len(t.schema.Types)) }
+func (t *tagger) Prime(train []window.Window) {
+	t.absent = newAbsentTypes(train, len(t.schema.Types))
+	t.attributes.Prime(train)
+}
 
 func (t *tagger) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 	var queries []query
@@ -86,7 +90,8 @@ func (t *tagger) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 		gold[i] = goldSpans(batch[q.window], q.typ)
 	}
 	hidden, texts := t.Read(p, batch)
-	return t.head.loss(p, t.condition(p, hidden, texts, queries), gold).Scale(1 / float64(len(queries)))
+	loss := t.head.loss(p, t.condition(p, hidden, texts, queries), gold).Scale(1 / float64(len(queries)))
+	return t.attributes.AddLoss(p, loss, hidden, texts, batch)
 }
 
 // goldSpans lists a type's spans in a window, each once, the triggers first.
@@ -132,6 +137,7 @@ func (t *tagger) Predict(p *layers.Pass, batch []window.Window) []candidate.Set 
 			}
 		})
 	}
+	t.attributes.Predict(p, hidden, texts, batch, sets)
 	return sets
 }
 

@@ -18,10 +18,7 @@ import (
 	"eventsmith.dev/eventsmith/operator"
 )
 
-const (
-	tokenVariable = "EVENTSMITH_DASHBOARD_TOKEN"
-	openVariable  = "EVENTSMITH_DASHBOARD_OPEN"
-)
+const openVariable = "EVENTSMITH_DASHBOARD_OPEN"
 
 // addDashboard serves the dashboard from the manager's cache, whether or not this replica leads.
 func addDashboard(ctx context.Context, mgr manager.Manager, address string, o operator.Options) error {
@@ -36,14 +33,14 @@ func addDashboard(ctx context.Context, mgr manager.Manager, address string, o op
 		return err
 	}
 	var listener net.Listener
-	if token := strings.TrimSpace(os.Getenv(tokenVariable)); token == "" && os.Getenv(openVariable) == "true" {
+	if token := strings.TrimSpace(os.Getenv(access.DashboardVariable)); token == "" && os.Getenv(openVariable) == "true" {
 		listener, err = net.Listen("tcp", address)
 	} else {
 		listener, err = access.Listen(address, token)
 		handler = dashboard.Guard(handler, token)
 	}
 	if errors.Is(err, access.ErrNeedsToken) {
-		err = fmt.Errorf("%w; set %s, or %s=true to admit everyone", err, tokenVariable, openVariable)
+		err = fmt.Errorf("%w; set %s, or %s=true to admit everyone", err, access.DashboardVariable, openVariable)
 	}
 	if err != nil {
 		return fmt.Errorf("dashboard: %w", err)

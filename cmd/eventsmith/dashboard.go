@@ -23,8 +23,6 @@ import (
 	"eventsmith.dev/eventsmith/internal/access"
 )
 
-const dashboardTokenVariable = "EVENTSMITH_DASHBOARD_TOKEN"
-
 func dashboardCommand() *cobra.Command {
 	var o cluster.Options
 	var address string
@@ -32,7 +30,7 @@ func dashboardCommand() *cobra.Command {
 		Use:   "dashboard [DIR...]",
 		Short: "Watch experiments and browse their results and errors",
 		Long: `Dashboard serves the web UI over the folders of runs or, with no folder, opens that of the cluster
-through the kubeconfig. An address that other machines can reach needs a token in ` + dashboardTokenVariable + `.`,
+through the kubeconfig. An address that other machines can reach needs a token in ` + access.DashboardVariable + `.`,
 		Example:           "  eventsmith dashboard out/first out/second\n  eventsmith dashboard --namespace team",
 		ValidArgsFunction: anyFolder,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
@@ -117,10 +115,10 @@ func listenDashboard(address string) (site, error) {
 	if strings.HasPrefix(address, ":") {
 		address = "127.0.0.1" + address
 	}
-	token := strings.TrimSpace(os.Getenv(dashboardTokenVariable))
+	token := strings.TrimSpace(os.Getenv(access.DashboardVariable))
 	listener, err := access.Listen(address, token)
 	if errors.Is(err, access.ErrNeedsToken) {
-		err = fmt.Errorf("%w; set %s, or listen on 127.0.0.1", err, dashboardTokenVariable)
+		err = fmt.Errorf("%w; set %s, or listen on 127.0.0.1", err, access.DashboardVariable)
 	}
 	return site{listener, token}, err
 }

@@ -86,7 +86,7 @@ func TestBrowserFollowsARealRunFromStartToFinish(t *testing.T) {
 		t.Fatal(err)
 	}
 	const token = "a-token-for-this-test"
-	t.Setenv(dashboardTokenVariable, token)
+	t.Setenv("EVENTSMITH_DASHBOARD_TOKEN", token)
 	base, _ = startDashboard(t, dir, "dashboard", "out")
 	b.Check(base, token, "watched")
 	b.Go(base + "/experiments/watched")

@@ -61,7 +61,11 @@ func startStuckPod(t *testing.T, data string) stuckPod {
 func (p stuckPod) log(t *testing.T) string {
 	t.Helper()
 	var text strings.Builder
-	if err := record.CopyLog(t.Context(), p.store, &text, "x", "prepare"); err != nil {
+	parts, err := record.Logs(t.Context(), p.store, "x")
+	if err == nil {
+		err = record.CopyParts(t.Context(), p.store, &text, parts)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	return text.String()

@@ -26,11 +26,7 @@ type LogPart struct {
 
 // Logs gives the parts of the logs of all runs of a name, in the order in which their attempts started.
 func Logs(ctx context.Context, s store.Store, name string) ([]LogPart, error) {
-	return logsIn(ctx, s, Folder(name)+"/logs")
-}
-
-func logsIn(ctx context.Context, s store.Store, folder string) ([]LogPart, error) {
-	objects, err := s.List(ctx, folder)
+	objects, err := s.List(ctx, Folder(name)+"/logs")
 	if err != nil {
 		return nil, err
 	}
@@ -65,15 +61,6 @@ func (p LogPart) CopyTo(ctx context.Context, s store.Store, w io.Writer, offset 
 	}
 	defer body.Close()
 	return io.Copy(w, body)
-}
-
-// CopyLog writes the logs of all attempts at a step, oldest first.
-func CopyLog(ctx context.Context, s store.Store, w io.Writer, name, step string) error {
-	parts, err := logsIn(ctx, s, Folder(name)+"/logs/"+step)
-	if err != nil {
-		return err
-	}
-	return CopyParts(ctx, s, w, parts)
 }
 
 // CopyParts writes parts of logs, one after another.

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"path"
 
 	"eventsmith.dev/eventsmith/experiment/store"
 )
@@ -34,15 +33,15 @@ func ReadJSON[T any](ctx context.Context, s store.Store, key, file string) (valu
 	if err != nil {
 		return value, err
 	}
-	files := manifest.Select(file)
-	if len(files) != 1 {
+	object, found := manifest.Object(file)
+	if !found {
 		return value, fmt.Errorf("%s in %s has no file %s", key, s, file)
 	}
-	text, err := store.ReadAll(ctx, s, path.Join(key, "_files", manifest.Attempt, file))
+	text, err := store.ReadAll(ctx, s, object)
 	if err != nil {
 		return value, err
 	}
-	if sum := sha256.Sum256(text); hex.EncodeToString(sum[:]) != files[0].SHA256 {
+	if sum := sha256.Sum256(text); hex.EncodeToString(sum[:]) != manifest.Select(file)[0].SHA256 {
 		return value, fmt.Errorf("%s of %s in %s: %w", file, key, s, store.ErrDamaged)
 	}
 	err = json.Unmarshal(text, &value)

@@ -138,7 +138,9 @@ func TestALogIsStoredAsItIsWrittenAndCatchesUpAfterAnOutage(t *testing.T) {
 	s := &flaky{Store: open(t, t.TempDir())}
 	stored := func() string {
 		var text strings.Builder
-		check(t, record.CopyLog(t.Context(), s, &text, "x", "train-odee"))
+		parts, err := record.Logs(t.Context(), s, "x")
+		check(t, err)
+		check(t, record.CopyParts(t.Context(), s, &text, parts))
 		return text.String()
 	}
 	await := func(done func() bool) {

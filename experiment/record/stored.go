@@ -43,11 +43,6 @@ func Save(ctx context.Context, s store.Store, r Run) error {
 	return s.Write(ctx, Object(r.Name, r.ID+r.Revision), text)
 }
 
-// LoadID gives the record of one run, whose id is its ID and Revision joined, or fs.ErrNotExist.
-func LoadID(ctx context.Context, s store.Store, name, id string) (Run, error) {
-	return Read(ctx, s, Object(name, id))
-}
-
 // Read gives the record that an object holds.
 func Read(ctx context.Context, s store.Store, object string) (Run, error) {
 	text, err := store.ReadAll(ctx, s, object)

@@ -13,6 +13,9 @@ import (
 	"strings"
 )
 
+// DashboardVariable names the environment variable that holds the dashboard's token, in either program.
+const DashboardVariable = "EVENTSMITH_DASHBOARD_TOKEN"
+
 // shortestToken rules out one that could be guessed.
 const shortestToken = 16
 

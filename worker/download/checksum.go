@@ -4,11 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"eventsmith.dev/eventsmith/experiment/redact"
+	"eventsmith.dev/eventsmith/experiment/store"
 )
 
 // checksumMark follows a location that is pinned to its content: data.zip#sha256=HEX.
@@ -39,17 +40,12 @@ func verify(location, path, want string) error {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return fmt.Errorf("%s: a sha256 pins one file; pack these in an archive, or remove it", redact.URL(location))
 	}
-	file, err := os.Open(path)
+	file, err := store.Describe(filepath.Split(path))
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return err
-	}
-	if got := hex.EncodeToString(hash.Sum(nil)); got != want {
-		return fmt.Errorf("%s: has the sha256 %s, not %s; if the file was meant to change, pin the new one", redact.URL(location), got, want)
+	if file.SHA256 != want {
+		return fmt.Errorf("%s: has the sha256 %s, not %s; if the file was meant to change, pin the new one", redact.URL(location), file.SHA256, want)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,7 +48,8 @@ func Preview(ctx context.Context, o Options) (Outlook, error) {
 		}
 		outlook.Store = s.String()
 	}
-	defer progress.LogTo(o.Progress)()
+	fmt.Fprintln(o.Progress, "reading the data and the encoders")
+	defer progress.LogTo(io.Discard)()
 	prepared, err := prepareAside(ctx, run.Steps()[0])
 	if err != nil {
 		return Outlook{}, orInterrupted(ctx, fmt.Errorf("prepare: %w", err))

@@ -68,10 +68,12 @@ func (d *Draft) Text(dir string) ([]byte, error) {
 	if _, err := os.Stat(encoder); err == nil && encoder != settings.Scratch {
 		encoder = seenFrom(dir, encoder)
 	}
+	var usual v1alpha1.Experiment
+	usual.Default()
 	var text bytes.Buffer
 	err := page.Execute(&text, map[string]any{
 		"Name": cmp.Or(d.Name, nameFor(d.Splits[0].Location)), "Splits": splits, "Reading": d.Reading,
-		"Encoder": encoder, "Suggested": d.suggested, "Kinds": settings.Kinds,
+		"Encoder": encoder, "Suggested": d.suggested, "Models": usual.Spec.Models,
 		"Types": d.schema.Types[:min(len(d.schema.Types), mostTypes)], "MoreTypes": max(0, len(d.schema.Types)-mostTypes),
 	})
 	if err == nil {

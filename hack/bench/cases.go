@@ -36,7 +36,7 @@ func (b *bench) cases() ([]comparison, error) {
 	}
 	var cases []comparison
 	for i, w := range workloads {
-		for _, kind := range settings.Kinds {
+		for _, kind := range settings.DefaultKinds {
 			if i == 0 || kind.Task == settings.Joint {
 				cases = append(cases, b.training(w, kind))
 			}

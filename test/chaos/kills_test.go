@@ -45,7 +45,7 @@ func TestKilledRunsEndAsUndisturbedOnesDo(t *testing.T) {
 		}
 		t.Logf("experiment %d: %d files compared; %d kills so far; resumes: %v", round, files, m.killed, counts)
 	}
-	for _, kind := range settings.Kinds {
+	for _, kind := range settings.DefaultKinds {
 		if resumed[kind.Name] == 0 {
 			t.Errorf("%s never resumed from a checkpoint", kind.Name)
 		}

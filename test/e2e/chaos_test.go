@@ -40,7 +40,7 @@ func TestASecondReleaseLosesNothingWhateverIsKilled(t *testing.T) {
 
 	disturbed, result := user.pull(t, name)
 	pods := map[string]int{"prepare": 1, "fuse-mfhee": 1, "fuse-ensemble": 1, "report": 1}
-	for i, kind := range settings.Kinds {
+	for i, kind := range settings.DefaultKinds {
 		pods["train-"+kind.Name] = 2
 		if resumes := runOf(t, result, kind.Name).Training.Resumes; resumes != 1 {
 			t.Errorf("%s resumed %d times", kind.Name, resumes)
@@ -92,7 +92,7 @@ var endings = []struct {
 // endEachTrainerOnce ends each trainer's first pod, in turn by each of the endings, right after its first checkpoint.
 func (r *release) endEachTrainerOnce(ctx context.Context, experiment string) *errgroup.Group {
 	var group errgroup.Group
-	for i, kind := range settings.Kinds {
+	for i, kind := range settings.DefaultKinds {
 		group.Go(func() error {
 			pod, err := r.podThatLogs(ctx, experimentLabel+experiment+","+stepLabel+"=train-"+kind.Name, "saved a checkpoint")
 			if err != nil {

@@ -48,7 +48,7 @@ func TestDemoCompletesAndItsModelExtracts(t *testing.T) {
 	r.run(t, "kubectl", "wait", "--for=condition=Complete", "experiment/demo", "--timeout=1m")
 	dir, result := r.pull(t, "demo")
 	mustContain(t, r.run(t, "kubectl", "get", "experiment", "demo"), "Complete", "11/11", result.Best)
-	for _, kind := range settings.Kinds {
+	for _, kind := range settings.DefaultKinds {
 		if run := runOf(t, result, kind.Name); run.Training == nil || run.Test.ETI.F1() < 50 {
 			t.Errorf("%s learned too little:\n%s", kind.Name, asYAML(run))
 		}

@@ -8,6 +8,7 @@ import (
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/encoder"
 	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/flat"
 	"eventsmith.dev/eventsmith/trainer/layers"
 	"eventsmith.dev/eventsmith/trainer/mfhee/classify"
 	"eventsmith.dev/eventsmith/trainer/mfhee/tag"
@@ -32,6 +33,9 @@ var architectures = map[string]struct {
 	"bert-bilstm-crf":    {build: tag.NewBiLSTMCRF},
 	"idcnn":              {build: tag.NewIDCNN, embedding: tag.IDCNNEmbedding},
 	"bert-globalpointer": {build: tag.NewGlobalPointer},
+	"bert-softmax":       {build: flat.NewSoftmax},
+	"bert-crf":           {build: flat.NewCRF},
+	"bert-crf-joint":     {build: flat.NewJointCRF},
 }
 
 // Config is everything about a network but its weights and vocabulary.

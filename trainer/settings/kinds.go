@@ -18,6 +18,8 @@ const (
 	Classifier Task = "classifier"
 	// Tagger models find triggers and arguments, given a type.
 	Tagger Task = "tagger"
+	// Flat models find triggers and arguments that do not overlap. They are for comparison, and join no fusion.
+	Flat Task = "flat"
 )
 
 // Kind describes one architecture.
@@ -31,8 +33,15 @@ type Kind struct {
 	Revision int
 }
 
-// Kinds lists every architecture, in the order of the report.
-var Kinds = []Kind{
+// Kinds lists every architecture.
+var Kinds = slices.Concat(DefaultKinds, []Kind{
+	{Name: "bert-softmax", Task: Flat, UsesEncoder: true, Revision: 1},
+	{Name: "bert-crf", Task: Flat, UsesEncoder: true, Revision: 1},
+	{Name: "bert-crf-joint", Task: Flat, UsesEncoder: true, Revision: 1},
+})
+
+// DefaultKinds are those of an experiment that lists no models, in the order of the report.
+var DefaultKinds = []Kind{
 	{Name: "odee", Task: Joint, UsesEncoder: true, Revision: 2},
 	{Name: "rnn-attention", Task: Classifier, Revision: 2},
 	{Name: "bert-rcnn", Task: Classifier, UsesEncoder: true, Revision: 2},

@@ -50,12 +50,12 @@ func TestCUDATrainsAsTheCPUDoes(t *testing.T) {
 func TestCUDAFitsAFewExamples(t *testing.T) {
 	needGPU(t)
 	eachModel(t, func(t *testing.T, kind settings.Kind, transformer bool) {
-		job := fitJob(t, kind, transformer, examples())
+		job := fitJob(t, kind, transformer, learnable(kind.Task))
 		job.Settings.Device, job.Settings.Precision = settings.Auto, settings.Auto
 		dir, record := run(t, job)
 		if record.Device != settings.CUDA {
 			t.Errorf("trained on %s", record.Device)
 		}
-		checkFit(t, load(t, dir, settings.CUDA, settings.Auto), kind.Task, examples())
+		checkFit(t, load(t, dir, settings.CUDA, settings.Auto), kind.Task, learnable(kind.Task))
 	})
 }

@@ -24,14 +24,27 @@ func eachModel(t *testing.T, test func(t *testing.T, kind settings.Kind, transfo
 	}
 }
 
-// checkFit wants full marks on what the task can express: a tagger cannot split events.
+// learnable gives the examples that a task can express. A flat model's have no spans that overlap.
+func learnable(task settings.Task) []event.Document {
+	docs := examples()
+	if task == settings.Flat {
+		for i := 0; i < len(docs); i += len(docs) / 2 {
+			docs[i].Events = docs[i].Events[:1]
+			// Two types have the role, so a label without a type must take it from the nearer trigger.
+			docs[i+1] = doc("the court blocked elm , and then the purchase of cedar", "Block:blocked Goods:elm", "Buy:purchase Goods:cedar")
+		}
+	}
+	return docs
+}
+
+// checkFit wants full marks on what the task can express: only a joint model can split events.
 func checkFit(t *testing.T, n *network.Network, task settings.Task, docs []event.Document) {
 	t.Helper()
 	sets, err := n.Candidates(t.Context(), docs)
 	must(t, err)
 	scores := score.Of(docs, candidate.Documents(docs, sets, n.Schema, n.Thresholds))
 	for _, metric := range map[settings.Task][]string{
-		settings.Classifier: {"ETI"}, settings.Tagger: {"TC", "AC", "AC+"}, settings.Joint: score.Metrics,
+		settings.Classifier: {"ETI"}, settings.Tagger: {"TC", "AC", "AC+"}, settings.Flat: {"TC", "AC", "AC+"}, settings.Joint: score.Metrics,
 	}[task] {
 		if c, _ := scores.Counts(metric); c.Right != c.Gold || c.Right != c.Predicted {
 			t.Errorf("%s = %+v", metric, c)
@@ -51,15 +64,15 @@ func fitJob(t *testing.T, kind settings.Kind, transformer bool, docs []event.Doc
 
 func TestEachModelFitsAFewExamples(t *testing.T) {
 	eachModel(t, func(t *testing.T, kind settings.Kind, transformer bool) {
-		dir, _ := run(t, fitJob(t, kind, transformer, examples()))
-		checkFit(t, load(t, dir, settings.CPU, settings.FP32), kind.Task, examples())
+		dir, _ := run(t, fitJob(t, kind, transformer, learnable(kind.Task)))
+		checkFit(t, load(t, dir, settings.CPU, settings.FP32), kind.Task, learnable(kind.Task))
 	})
 }
 
 func TestEachModelFitsACorpusWithoutTriggers(t *testing.T) {
 	for _, kind := range settings.Kinds {
 		t.Run(kind.Name, func(t *testing.T) {
-			docs := withoutTriggers(examples())
+			docs := withoutTriggers(learnable(kind.Task))
 			job := fitJob(t, kind, false, docs)
 			job.Settings.Precision = settings.BF16
 			dir, _ := run(t, job)
@@ -102,7 +115,7 @@ func TestEventsAreFoundAtTheEndOfATextLongerThanTheEncoder(t *testing.T) {
 	filler := strings.Repeat("Rain fell on the town. ", 20)
 	long := doc(filler+"Alder corp bought birch ltd.", "Buy:bought Buyer:Alder_corp Goods:birch_ltd")
 	docs := []event.Document{long, long}
-	for _, name := range []string{"odee", "bert-bilstm-crf"} {
+	for _, name := range []string{"odee", "bert-bilstm-crf", "bert-crf"} {
 		kind, _ := settings.KindNamed(name)
 		dir, _ := run(t, fitJob(t, kind, true, docs))
 		checkFit(t, load(t, dir, settings.CPU, settings.FP32), kind.Task, docs)

@@ -22,7 +22,7 @@ func (e *Experiment) Default() {
 		s.Seeds = []int64{1}
 	}
 	if len(s.Models) == 0 {
-		for _, kind := range settings.Kinds {
+		for _, kind := range settings.DefaultKinds {
 			s.Models = append(s.Models, Model{Kind: kind.Name})
 		}
 	}

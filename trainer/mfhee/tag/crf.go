@@ -55,22 +55,19 @@ func (h crfHead) chain(c conditioned, scores []float32, i int) (crf.Chain, []flo
 	return chain, scores[i*c.Width*h.tags:][:c.Ranges[i].Len()*h.tags]
 }
 
-// loss works out the likelihood and its gradient on the host, and returns a tensor that has both.
 func (h crfHead) loss(p *layers.Pass, c conditioned, gold [][]span) tensor.Tensor {
-	scores := h.scores(p, c)
-	values := scores.Floats()
-	gradient := make([]float32, len(values))
-	var loss float64
-	for i, spans := range gold {
-		labelled := make([]crf.Span, len(spans))
-		for j, s := range spans {
-			labelled[j] = crf.Span{Label: s.label, Span: s.tokens}
+	return model.HostLoss(p, h.scores(p, c), func(values, gradient []float32) (loss float64) {
+		for i, spans := range gold {
+			labelled := make([]crf.Span, len(spans))
+			for j, s := range spans {
+				labelled[j] = crf.Span{Label: s.label, Span: s.tokens}
+			}
+			chain, emissions := h.chain(c, values, i)
+			dChain, dEmissions := h.chain(c, gradient, i)
+			loss += chain.Loss(emissions, crf.Tags(c.Ranges[i].Len(), labelled), dEmissions, dChain.Transitions)
 		}
-		chain, emissions := h.chain(c, values, i)
-		dChain, dEmissions := h.chain(c, gradient, i)
-		loss += chain.Loss(emissions, crf.Tags(c.Ranges[i].Len(), labelled), dEmissions, dChain.Transitions)
-	}
-	return scores.Sub(scores.Detach()).Mul(p.Floats(gradient, len(gradient))).Total().Shift(loss)
+		return loss
+	})
 }
 
 // predict gives spans with their marginal probabilities. Those off the Viterbi path are kept for the

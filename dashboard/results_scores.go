@@ -145,7 +145,11 @@ func levelTable(model string, level report.FusionLevel) table {
 		}
 	}
 	if t.Rows == nil {
-		t.Rows = [][]cell{{words("every member alike"), notApplicable, notApplicable}}
+		who := "every member alike"
+		if level.Method == report.Single {
+			who = "that member alone"
+		}
+		t.Rows = [][]cell{{words(who), notApplicable, notApplicable}}
 	}
 	return t
 }

@@ -58,8 +58,12 @@ func (c Cluster) model(ctx context.Context, e Experiment, name string) ([]piece,
 	if err != nil {
 		return nil, err
 	}
+	parts, err := record.ModelParts(ctx, c.Store, result)
+	if err != nil {
+		return nil, err
+	}
 	var pieces []piece
-	for _, part := range record.ModelParts(result) {
+	for _, part := range parts {
 		manifest, err := c.lookup(ctx, part.Key)
 		if err != nil {
 			return nil, err

@@ -83,6 +83,12 @@ func specs() map[string]string {
 	} {
 		all[base+fields] = refusal
 	}
+	all[base+"ablations: [mfee, hee]"] = ""
+	all[base+"ablations: [hee, hee]"] = "Duplicate"
+	all[base+"ablations: [mfhee]"] = `"mfee", "hee"`
+	for _, name := range v1alpha1.Fused {
+		all[base+"models: [{kind: odee, name: "+name+"}]"] = "name of a fused model"
+	}
 	// The markers repeat lists that Go holds, so each entry of those is tried.
 	for _, metric := range append([]string{score.Best}, score.Metrics...) {
 		all[base+fmt.Sprintf("metric: %q, training: {metric: %[1]q}", metric)] = ""
@@ -94,6 +100,8 @@ func specs() map[string]string {
 		all[base+model+", encoder: e}]"] = unless(kind.UsesEncoder, "takes no encoder")
 		all[base+model+", training: {metric: AC}}]"] = unless(kind.Task != settings.Classifier, "always ETI")
 		all[base+model+", training: {recipe: printed}}]"] = unless(kind.Task == settings.Joint, "only odee")
+		all[base+model+"}, {kind: idcnn, name: b}], ablations: [mfee]"] = unless(kind.Task == settings.Tagger, "mfee needs")
+		all[base+model+"}, {kind: idcnn, name: b}], ablations: [hee]"] = unless(kind.Task == settings.Classifier, "hee needs")
 		all[base+model+", training: {without: links}}]"] = unless(kind.Task == settings.Joint, "only odee")
 	}
 	for _, part := range append([]string{settings.Nothing}, settings.Ablations...) {

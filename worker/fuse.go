@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/trainer/calibration"
 	"eventsmith.dev/eventsmith/trainer/candidate"
@@ -33,7 +34,16 @@ func (t task) fuse(ctx context.Context, p *plan.Fusion) error {
 	if err != nil {
 		return err
 	}
-	model, crossFitted, err := fusion.Fit(members, p.Corpus.Schema, devDocs, devSets, p.Metric)
+	design := fusion.Design{Members: members, Schema: p.Corpus.Schema}
+	switch p.Ablation {
+	case v1alpha1.MFEE:
+		design.Without = fusion.Hierarchy
+	case v1alpha1.HEE:
+		best := fusion.BestOfEachTask(members, design.Schema, devDocs, devSets, p.Metric)
+		design.Without, design.Members, devSets = fusion.Trees, pick(members, best), pick(devSets, best)
+		p = &plan.Fusion{Members: pick(p.Members, best), Corpus: p.Corpus, Metric: p.Metric}
+	}
+	model, crossFitted, err := fusion.Fit(design, devDocs, devSets, p.Metric)
 	if err != nil {
 		return err
 	}
@@ -53,6 +63,14 @@ func (t task) fuse(ctx context.Context, p *plan.Fusion) error {
 		writeJSON(filepath.Join(t.out, recordFile), model.Summary()),
 		t.calibrate(decoder, split{devDocs, crossFitted}, split{testDocs, fused}),
 		t.fuseInt8(ctx, p, model, decoder, devDocs, devSets))
+}
+
+func pick[T any](all []T, positions []int) []T {
+	picked := make([]T, len(positions))
+	for i, at := range positions {
+		picked[i] = all[at]
+	}
+	return picked
 }
 
 // fuseInt8 measures what int8 costs the fused score, if any member can run in it.

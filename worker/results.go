@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 )
 
@@ -23,8 +24,7 @@ const (
 	// PredictionsDir and candidatesDir each hold dev.jsonl and test.jsonl.
 	PredictionsDir = "predictions"
 	candidatesDir  = "candidates"
-	// recordFile holds a report.Training or a report.Fusion.
-	recordFile = "record.json"
+	recordFile     = record.RecordFile
 )
 
 // The splits that models predict on.

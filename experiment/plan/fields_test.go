@@ -75,7 +75,7 @@ func disturb(v reflect.Value) {
 }
 
 func TestEveryFieldOfTheSpecIsInAKeyOrDeclaredIrrelevant(t *testing.T) {
-	base := spec(t, "encoder: bert, models: [{kind: odee}, {kind: idcnn}]")
+	base := spec(t, "encoder: bert, models: [{kind: odee}, {kind: idcnn}, {kind: bert-rcnn}]")
 	stepsOf := func(s *v1alpha1.Spec) []Step {
 		return append([]Step{Prepare(s, "run", "")}, For(s, prepared(), nil)...)
 	}
@@ -103,6 +103,8 @@ func TestEveryFieldOfTheSpecIsInAKeyOrDeclaredIrrelevant(t *testing.T) {
 			want = ""
 		case root == "data" || root == "schema": // they count through the digests of what prepare makes of them
 			want = "prepare"
+		case path == "ablations":
+			want = "fuse-x"
 		case path == "models.name":
 			want = "fuse-ensemble"
 		}

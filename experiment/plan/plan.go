@@ -49,7 +49,7 @@ func For(spec *v1alpha1.Spec, prepared Prepared, failed map[string]string) []Ste
 			trained[seed] = append(trained[seed], p.train(model, seed, prepared.Encoders[model.Encoder]))
 		}
 	}
-	for _, name := range []string{v1alpha1.MFHEE, v1alpha1.Ensemble} {
+	for _, name := range slices.Concat(spec.Ablations, []string{v1alpha1.MFHEE, v1alpha1.Ensemble}) {
 		for _, seed := range spec.Seeds {
 			p.fuse(name, seed, trained[seed])
 		}
@@ -95,22 +95,34 @@ func (p *planner) fuse(name string, seed int64, trained []Result) {
 			result.Task = settings.Joint
 		}
 	}
-	result.Key = key("fuse", fusionRevision, inputs, p.spec.Metric)
-	p.add("fuse", result, Step{Needs: keys(members), Fuse: &Fusion{Members: members, Corpus: p.corpus, Metric: p.spec.Metric}})
+	fusion := &Fusion{Members: members, Corpus: p.corpus, Metric: p.spec.Metric}
+	if slices.Contains(p.spec.Ablations, name) {
+		fusion.Ablation = name
+	}
+	result.Key = key("fuse", fusionRevision, inputs, fusion.Metric, fusion.Ablation)
+	p.add("fuse", result, Step{Needs: keys(members), Fuse: fusion})
 }
 
-// membersOf picks the members of a fused model, or nil if the models are too few to make it.
+// membersOf picks the members of a fused model, or nil if the models are too few to make it. Those of
+// HEE are the ones among which its step chooses.
 func membersOf(fused string, models []Result) []Result {
-	isODEE := func(r Result) bool { return r.Task == settings.Joint }
-	if fused == v1alpha1.MFHEE {
-		models = slices.DeleteFunc(slices.Clone(models), isODEE)
-	} else if !slices.ContainsFunc(models, isODEE) {
+	of := func(tasks ...settings.Task) []Result {
+		return slices.DeleteFunc(slices.Clone(models), func(r Result) bool { return !slices.Contains(tasks, r.Task) })
+	}
+	members := of(settings.Classifier, settings.Tagger)
+	var needed []settings.Task
+	switch fused {
+	case v1alpha1.Ensemble:
+		members, needed = of(settings.Joint, settings.Classifier, settings.Tagger), []settings.Task{settings.Joint}
+	case v1alpha1.MFEE:
+		members = of(settings.Tagger)
+	case v1alpha1.HEE:
+		needed = []settings.Task{settings.Classifier, settings.Tagger}
+	}
+	if len(members) < 2 || slices.ContainsFunc(needed, func(task settings.Task) bool { return len(of(task)) == 0 }) {
 		return nil
 	}
-	if len(models) < 2 {
-		return nil
-	}
-	return models
+	return members
 }
 
 // add names a step after its result, and enters that in the report.

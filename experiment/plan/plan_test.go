@@ -54,6 +54,29 @@ func TestFusionsAppearWhereThereIsSomethingToFuse(t *testing.T) {
 	}
 }
 
+func TestEachFusedModelTakesOnlyItsOwnMembers(t *testing.T) {
+	s := spec(t, `encoder: bert, ablations: [mfee, hee],
+		models: [{kind: odee}, {kind: bert-crf}, {kind: bert-rcnn}, {kind: idcnn}, {kind: bert-globalpointer}]`)
+	got, keys := map[string]string{}, map[string]bool{}
+	for _, step := range For(s, prepared(), nil) {
+		if step.Fuse != nil {
+			got[step.Name], keys[step.Key] = step.Fuse.Ablation+":", true
+			for _, member := range step.Fuse.Members {
+				got[step.Name] += " " + member.Name
+			}
+		}
+	}
+	want := map[string]string{
+		"fuse-mfee":     "mfee: idcnn bert-globalpointer",
+		"fuse-hee":      "hee: bert-rcnn idcnn bert-globalpointer",
+		"fuse-mfhee":    ": bert-rcnn idcnn bert-globalpointer",
+		"fuse-ensemble": ": odee bert-rcnn idcnn bert-globalpointer",
+	}
+	if !reflect.DeepEqual(got, want) || len(keys) != len(want) {
+		t.Errorf("got %q under %d keys, want %q", got, len(keys), want)
+	}
+}
+
 func TestAChangeRunsOnlyTheStepsThatItAffects(t *testing.T) {
 	const models = "models: [{kind: odee}, {kind: idcnn}]"
 	const base, all = "encoder: bert, " + models, "train-odee train-idcnn fuse-ensemble report"

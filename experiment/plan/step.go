@@ -82,6 +82,8 @@ type Fusion struct {
 	Members []Result `json:"members"`
 	Corpus  Corpus   `json:"corpus"`
 	Metric  string   `json:"metric"`
+	// Ablation is v1alpha1.MFEE or HEE, or empty for the whole method.
+	Ablation string `json:"ablation,omitempty"`
 }
 
 // Reporting scores every result.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/report"
@@ -24,30 +25,44 @@ const (
 	ModelDir = "model"
 	// PredictionsDir holds dev.jsonl and test.jsonl.
 	PredictionsDir = "predictions"
+	// RecordFile holds a report.Training or a report.Fusion.
+	RecordFile = "record.json"
 )
 
 // Part is a piece of a model folder: the ModelDir of a key, and its slash-separated path in the whole.
 type Part struct{ Key, Path string }
 
 // ModelParts gives the parts of a result's self-contained model folder, its own first.
-func ModelParts(result plan.Result) []Part {
+func ModelParts(ctx context.Context, s store.Store, result plan.Result) ([]Part, error) {
+	members := result.Members
+	if result.Name == v1alpha1.HEE { // it keeps only the best of them
+		fused, err := ReadJSON[report.Fusion](ctx, s, result.Key, RecordFile)
+		if err != nil {
+			return nil, err
+		}
+		members = slices.DeleteFunc(slices.Clone(members), func(m plan.Result) bool { return !slices.Contains(fused.Members, m.Name) })
+	}
 	parts := []Part{{Key: result.Key, Path: "."}}
-	for _, member := range result.Members {
+	for _, member := range members {
 		parts = append(parts, Part{Key: member.Key, Path: path.Join("members", member.Name)})
 	}
-	return parts
+	return parts, nil
 }
 
 // FetchModel makes dir, which must not exist, a result's self-contained model folder. It appears whole
 // or not at all.
 func FetchModel(ctx context.Context, s store.Store, result plan.Result, dir string) error {
+	parts, err := ModelParts(ctx, s, result)
+	if err != nil {
+		return err
+	}
 	staging, err := os.MkdirTemp(filepath.Dir(dir), ".fetching-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(staging)
 	whole := filepath.Join(staging, "whole")
-	for _, part := range ModelParts(result) {
+	for _, part := range parts {
 		if err := fetch(ctx, s, part.Key, staging, ModelDir); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package fusion
 
 import (
 	"iter"
+	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/settings"
@@ -14,12 +15,16 @@ type document struct {
 	sets []candidate.Set // by member, clean
 	// rows holds the candidates of the levels decided so far, with their fused probabilities.
 	rows [depth][]row
-	// typeP is the fused probability of each type, or 0 where no member proposes it.
+	// typeP is the fused probability of each type, or 0 where no member proposes it. Without the
+	// hierarchy every type is open, and has 1.
 	typeP []float32
 }
 
 func (m *Model) newDocument(text string, sets [][]candidate.Set, index int) *document {
 	d := &document{Model: m, text: newLayout(text), typeP: make([]float32, len(m.Schema.Types))}
+	if m.Without == Hierarchy {
+		d.typeP = slices.Repeat([]float32{1}, len(d.typeP))
+	}
 	for _, member := range sets {
 		d.sets = append(d.sets, member[index].Clean(m.Schema, len(d.text.runes)))
 	}
@@ -67,7 +72,7 @@ func (d *document) keptTriggers(threshold float32) []candidate.Trigger {
 	for i, r := range rows {
 		switch {
 		case !d.holds(r.typ):
-		case best[r.typ] == i && !d.Schema.Types[r.typ].Triggerless:
+		case best[r.typ] == i && !d.Schema.Types[r.typ].Triggerless && d.Without != Hierarchy:
 			kept = append(kept, candidate.Trigger{Type: r.typ, Span: r.trigger, P: r.fused, Needed: true})
 		case r.fused >= threshold:
 			kept = append(kept, candidate.Trigger{Type: r.typ, Span: r.trigger, P: r.fused})
@@ -81,7 +86,7 @@ func (d *document) fusedSet() candidate.Set {
 	kept := d.keptTriggers(leastTrigger)
 	set := candidate.Set{Triggers: kept}
 	for typ, p := range d.typeP {
-		if d.holds(typ) {
+		if d.holds(typ) && d.Without != Hierarchy {
 			set.Types = append(set.Types, candidate.Type{Type: typ, P: p})
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
-	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/folder"
 	"eventsmith.dev/eventsmith/trainer/gbdt"
 	"eventsmith.dev/eventsmith/trainer/report"
@@ -18,15 +17,14 @@ import (
 const FileName = "fusion.json"
 
 type file struct {
-	Members []Member      `json:"members"`
-	Schema  event.Schema  `json:"schema"`
+	Design
 	Summary report.Fusion `json:"summary"`
 	Levels  [depth]level  `json:"levels"`
 }
 
 // Save writes the model into dir, which it creates if need be.
 func (m *Model) Save(dir string) error {
-	return folder.Write(dir, FileName, file{m.Members, m.Schema, m.summary, m.levels})
+	return folder.Write(dir, FileName, file{m.Design, m.summary, m.levels})
 }
 
 // Load reads what Save wrote.
@@ -49,11 +47,11 @@ func (m *Model) restore(f file) error {
 	if len(f.Members) == 0 {
 		return errors.New("it has no members")
 	}
-	*m = Model{Members: f.Members, Schema: f.Schema, summary: f.Summary, levels: f.Levels}
+	*m = Model{Design: f.Design, summary: f.Summary, levels: f.Levels}
 	empty := m.newDocument("", slices.Repeat([][]candidate.Set{{{}}}, len(m.Members)), 0)
-	for at, stage := range stages {
-		if err := m.levels[at].restore(names(stage.table(empty).columns)); err != nil {
-			return fmt.Errorf("%s: %w", stage.name, err)
+	for at := m.top(); at < depth; at++ {
+		if err := m.levels[at].restore(names(stages[at].table(empty).columns)); err != nil {
+			return fmt.Errorf("%s: %w", stages[at].name, err)
 		}
 	}
 	return nil

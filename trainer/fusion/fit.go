@@ -16,12 +16,12 @@ import (
 // fewestExamples is how many right rows, and how many wrong ones, trees need to be worth trying.
 const fewestExamples = 20
 
-// Fit learns to fuse the members from their candidates on dev: sets[i][j] are those of members[i]
+// Fit learns to fuse the members from their candidates on dev: sets[i][j] are those of Members[i]
 // for dev[j]. The thresholds for triggers and arguments maximise metric. crossFitted is dev as
 // predicted by trees that had not seen it, so its scores can be reported; the model's trees have seen it all.
-func Fit(members []Member, schema event.Schema, dev []event.Document, sets [][]candidate.Set, metric string,
+func Fit(design Design, dev []event.Document, sets [][]candidate.Set, metric string,
 ) (m *Model, crossFitted []candidate.Set, err error) {
-	m = &Model{Members: members, Schema: schema}
+	m = &Model{Design: design}
 	if err := m.check(dev, sets); err != nil {
 		return nil, nil, err
 	}
@@ -35,20 +35,25 @@ func Fit(members []Member, schema event.Schema, dev []event.Document, sets [][]c
 	f := fitting{Model: m, dev: dev, folds: corpus.Folds(dev)}
 	for i, doc := range dev {
 		f.docs = append(f.docs, m.newDocument(doc.Text, sets, i))
-		f.truths = append(f.truths, newTruth(doc.Events, schema))
+		f.truths = append(f.truths, newTruth(doc.Events, m.Schema))
 	}
 	m.summary = report.Fusion{Documents: len(dev), Folds: distinct(f.folds), Levels: []report.FusionLevel{}}
-	for _, member := range members {
+	if m.Without == Trees {
+		m.summary.Folds = 0
+	}
+	for _, member := range m.Members {
 		m.summary.Members = append(m.summary.Members, member.Name)
 	}
-	for at, stage := range stages {
+	for at := m.top(); at < depth; at++ {
 		if err := f.fitLevel(at); err != nil {
 			m.Close()
-			return nil, nil, fmt.Errorf("fit the fusion's %s: %w", stage.name, err)
+			return nil, nil, fmt.Errorf("fit the fusion's %s: %w", stages[at].name, err)
 		}
 	}
 	m.summary.Thresholds, _ = f.tune(arguments, metric)
-	m.summary.Thresholds.Type = m.levels[types].Threshold
+	if m.top() == types {
+		m.summary.Thresholds.Type = m.levels[types].Threshold
+	}
 
 	crossFitted = make([]candidate.Set, len(dev))
 	for i, d := range f.docs {
@@ -77,11 +82,17 @@ func (f *fitting) fitLevel(at int) error {
 			summary.Positives++
 		}
 	}
+	if f.Without == Trees {
+		var name string
+		l.Voters, name = f.soleVoter(at, s.columns)
+		summary.Method, summary.Reason = report.Single, name+" is the best of its kind on dev."
+	}
 
 	p := l.average(s.x)
 	threshold, averageScore := f.judge(at, p)
 	summary.AverageScore = averageScore
 	switch wrong := summary.Rows - summary.Positives; {
+	case f.Without == Trees:
 	case min(summary.Positives, wrong) < fewestExamples:
 		summary.Reason = fmt.Sprintf("Dev has %d right and %d wrong candidates; trees need %d of each.", summary.Positives, wrong, fewestExamples)
 	case distinct(s.folds) < 2:

@@ -21,10 +21,17 @@ type Member struct {
 	Thresholds candidate.Thresholds `json:"thresholds"`
 }
 
+// Design says what is fused, and how.
+type Design struct {
+	Members []Member     `json:"members"`
+	Schema  event.Schema `json:"schema"`
+	// Without is empty for the whole method.
+	Without Part `json:"without,omitempty"`
+}
+
 // Model is a fitted fusion. Fuse is safe for concurrent use.
 type Model struct {
-	Members []Member
-	Schema  event.Schema
+	Design
 
 	levels  [depth]level
 	summary report.Fusion
@@ -57,11 +64,11 @@ func (m *Model) Fuse(docs []event.Document, sets [][]candidate.Set) ([]candidate
 	fused := make([]candidate.Set, len(docs))
 	for i, doc := range docs {
 		d := m.newDocument(doc.Text, sets, i)
-		for at, stage := range stages {
-			t := stage.table(d)
+		for at := m.top(); at < depth; at++ {
+			t := stages[at].table(d)
 			p, err := m.levels[at].predict(t.appendTo(nil))
 			if err != nil {
-				return nil, fmt.Errorf("fuse the %s of document %q: %w", stage.name, doc.ID, err)
+				return nil, fmt.Errorf("fuse the %s of document %q: %w", stages[at].name, doc.ID, err)
 			}
 			d.settle(at, t.rows, p)
 		}

@@ -22,7 +22,7 @@ import (
 
 func (c trial) fit(t *testing.T) (*Model, []event.Document) {
 	t.Helper()
-	m, crossFitted, err := Fit(c.members, c.schema, c.docs, c.sets, score.Best)
+	m, crossFitted, err := Fit(Design{c.members, c.schema, c.without}, c.docs, c.sets, score.Best)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,6 +37,20 @@ func (c trial) fuse(t *testing.T, m *Model) []event.Document {
 		t.Fatal(err)
 	}
 	return candidate.Documents(c.docs, fused, c.schema, m.Summary().Thresholds)
+}
+
+func reloaded(t *testing.T, m *Model) *Model {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "new")
+	if err := m.Save(dir); err != nil {
+		t.Fatal(err)
+	}
+	loaded, err := Load(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(loaded.Close)
+	return loaded
 }
 
 func (c trial) wantNoWorseThanAnyMember(t *testing.T, fused []event.Document, metrics ...string) {
@@ -261,15 +275,7 @@ func TestADocumentFusesTheSameAloneRefittedAndReloaded(t *testing.T) {
 	m, _ := dev.fit(t)
 	want := dev.fuse(t, m)
 	again, _ := dev.fit(t)
-	dir := filepath.Join(t.TempDir(), "new")
-	if err := again.Save(dir); err != nil {
-		t.Fatal(err)
-	}
-	loaded, err := Load(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer loaded.Close()
+	loaded := reloaded(t, again)
 	if !reflect.DeepEqual(loaded.Summary(), m.Summary()) || loaded.levels[arguments].Boosted == nil {
 		t.Fatalf("summary %+v, want %+v, with trees", loaded.Summary(), m.Summary())
 	}
@@ -313,7 +319,7 @@ func TestADamagedFileIsAnErrorThatNamesIt(t *testing.T) {
 func TestFitRefusesInputsThatDoNotMatch(t *testing.T) {
 	c := newTrial(reports(1, 3), taggers[:1])
 	fit := func(members []Member, docs []event.Document, sets [][]candidate.Set, metric string) error {
-		_, _, err := Fit(members, c.schema, docs, sets, metric)
+		_, _, err := Fit(Design{Members: members, Schema: c.schema}, docs, sets, metric)
 		return err
 	}
 	for want, err := range map[string]error{

@@ -187,6 +187,7 @@ type trial struct {
 	docs    []event.Document
 	schema  event.Schema
 	members []Member
+	without Part
 	sets    [][]candidate.Set
 	scores  []score.Scores // of each member, at thresholds tuned on these very documents
 }

@@ -48,11 +48,13 @@ func (d *document) triggerTable() *table {
 		t.add(member.Name+": expected arguments", number, func(r *row) float32 { return r.hints[i] })
 	}
 	t.addAgreement(d.Members, func(m Member, _ *row) float32 { return m.Thresholds.Trigger })
-	t.add("fused type", support, typeHere)
-	// If the type is there, one of its triggers must be right.
-	t.add("share of the fused type", support, func(r *row) float32 {
-		return typeHere(r) * r.strength / max(expected[placeOf(r)], tiny)
-	})
+	if d.Without != Hierarchy {
+		t.add("fused type", support, typeHere)
+		// If the type is there, one of its triggers must be right.
+		t.add("share of the fused type", support, func(r *row) float32 {
+			return typeHere(r) * r.strength / max(expected[placeOf(r)], tiny)
+		})
+	}
 	t.add("type", category, typeLabel)
 	t.addShape(d.text)
 	t.addValues("lead over the type's other triggers", number, lead(t.rows, placeOf, byTrigger))

@@ -8,12 +8,15 @@ const (
 	Trees = "trees"
 	// Average is the members' plain mean.
 	Average = "average"
+	// Single is the word of one member, in a model that fuses nothing.
+	Single = "one member"
 )
 
 // Fusion says how a fused model combines its members.
 type Fusion struct {
 	Members []string `json:"members"`
-	// Documents is the size of dev, and Folds the number of parts that it was cross-fitted in.
+	// Documents is the size of dev, and Folds the number of parts that it was cross-fitted in,
+	// or 0 where nothing but thresholds was fitted.
 	Documents  int                  `json:"documents"`
 	Folds      int                  `json:"folds"`
 	Thresholds candidate.Thresholds `json:"thresholds"`
@@ -25,7 +28,7 @@ type Fusion struct {
 type FusionLevel struct {
 	// Name is "types", "triggers" or "arguments".
 	Name string `json:"name"`
-	// Method is Trees or Average, and Reason a sentence that says why.
+	// Method is Trees, Average or Single, and Reason a sentence that says why.
 	Method string `json:"method"`
 	Reason string `json:"reason"`
 	// Rows counts the candidates in dev, and Positives the right ones.

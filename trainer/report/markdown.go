@@ -151,7 +151,11 @@ func (r *Report) writeFusion(p *page) {
 		}
 		f := run.Fusion
 		p.heading(2, "Fusion in "+m.Name)
-		p.paragraph(fmt.Sprintf("Members: %s. Cross-fitted on %d dev documents in %d folds.", strings.Join(f.Members, ", "), f.Documents, f.Folds))
+		fitted := fmt.Sprintf("Cross-fitted on %d dev documents in %d folds.", f.Documents, f.Folds)
+		if f.Folds == 0 {
+			fitted = fmt.Sprintf("Chosen on %d dev documents.", f.Documents)
+		}
+		p.paragraph("Members: " + strings.Join(f.Members, ", ") + ". " + fitted)
 		var rows [][]string
 		for _, level := range f.Levels {
 			method := level.Method

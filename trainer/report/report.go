@@ -59,7 +59,7 @@ type Run struct {
 	// Int8 is set where the run measured what int8 costs.
 	Int8 *Int8 `json:"int8,omitempty"`
 	// DevCrossFitted says that each dev document was predicted by a fusion fitted without it. Build sets
-	// it where there is a Fusion.
+	// it where a Fusion has folds.
 	DevCrossFitted bool   `json:"devCrossFitted,omitempty"`
 	Failure        string `json:"failure,omitempty"`
 }
@@ -87,7 +87,7 @@ func Build(experiment, metric string, data []Split, outcomes []Outcome) (*Report
 		}
 		m := &r.Models[position[o.Name]]
 		m.Kind, m.Task = cmp.Or(m.Kind, o.Kind), cmp.Or(m.Task, o.Task)
-		o.Run.DevCrossFitted = o.Run.Fusion != nil
+		o.Run.DevCrossFitted = o.Run.Fusion != nil && o.Run.Fusion.Folds > 0
 		m.Runs = append(m.Runs, o.Run)
 	}
 	for i := range r.Models {

@@ -183,7 +183,11 @@ func (e exporter) model(ctx context.Context, result plan.Result) (string, error)
 	if err != nil {
 		return "", err
 	}
-	for _, part := range record.ModelParts(result)[1:] {
+	parts, err := record.ModelParts(ctx, e.Store, result)
+	if err != nil {
+		return "", err
+	}
+	for _, part := range parts[1:] {
 		member, err := e.stored(ctx, part.Key)
 		if err == nil {
 			err = os.CopyFS(filepath.Join(own, filepath.FromSlash(part.Path)), os.DirFS(member))

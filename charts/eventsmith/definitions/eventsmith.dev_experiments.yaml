@@ -65,6 +65,18 @@ spec:
           spec:
             description: Spec says what to train, and on what.
             properties:
+              ablations:
+                description: |-
+                  Ablations adds halves of MFHEE to the results, made from the same trained models: mfee has no
+                  level of event types, and hee no fusion.
+                items:
+                  enum:
+                  - mfee
+                  - hee
+                  type: string
+                maxItems: 2
+                type: array
+                x-kubernetes-list-type: set
               data:
                 description: Data locates the annotated corpus.
                 properties:
@@ -173,8 +185,8 @@ spec:
                 - ETI
                 type: string
               models:
-                description: Models lists what to train. The default is one model
-                  of each of the seven kinds.
+                description: Models lists what to train. The default is ODEE and the
+                  six baselines of MFHEE.
                 items:
                   description: Model is one extractor to train.
                   properties:
@@ -183,8 +195,8 @@ spec:
                       type: string
                     kind:
                       description: |-
-                        Kind is the architecture: odee, rnn-attention, bert-rcnn, ernie-dpcnn, bert-bilstm-crf, idcnn
-                        or bert-globalpointer.
+                        Kind is the architecture: odee, rnn-attention, bert-rcnn, ernie-dpcnn, bert-bilstm-crf, idcnn,
+                        bert-globalpointer, bert-softmax, bert-crf or bert-crf-joint.
                       enum:
                       - odee
                       - rnn-attention
@@ -193,6 +205,9 @@ spec:
                       - bert-bilstm-crf
                       - idcnn
                       - bert-globalpointer
+                      - bert-softmax
+                      - bert-crf
+                      - bert-crf-joint
                       type: string
                     name:
                       description: Name labels the model in the report and names its
@@ -205,7 +220,7 @@ spec:
                           a letter or digit'
                         rule: self.matches('^([a-z0-9]([a-z0-9._-]*[a-z0-9])?)?$')
                       - message: is the name of a fused model; choose another
-                        rule: '!(self in [''mfhee'', ''ensemble''])'
+                        rule: '!(self in [''mfhee'', ''ensemble'', ''mfee'', ''hee''])'
                     resources:
                       description: Resources overrides the experiment's resources,
                         name by name.
@@ -1573,6 +1588,19 @@ spec:
                 the experiment
               rule: '!has(self.models) || !has(self.seeds) || size(self.models) *
                 size(self.seeds) <= 500'
+            - fieldPath: .ablations
+              message: 'mfee needs at least two taggers among the models: bert-bilstm-crf,
+                idcnn or bert-globalpointer'
+              rule: '!has(self.ablations) || !(''mfee'' in self.ablations) || !has(self.models)
+                || size(self.models) == 0 || size(self.models.filter(m, m.kind in
+                [''bert-bilstm-crf'', ''idcnn'', ''bert-globalpointer''])) > 1'
+            - fieldPath: .ablations
+              message: hee needs a classifier and a tagger among the models, such
+                as bert-rcnn and idcnn
+              rule: '!has(self.ablations) || !(''hee'' in self.ablations) || !has(self.models)
+                || size(self.models) == 0 || (self.models.exists(m, m.kind in [''rnn-attention'',
+                ''bert-rcnn'', ''ernie-dpcnn'']) && self.models.exists(m, m.kind in
+                [''bert-bilstm-crf'', ''idcnn'', ''bert-globalpointer'']))'
           status:
             description: Status says how far the experiment has come.
             properties:

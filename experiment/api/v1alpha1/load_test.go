@@ -36,10 +36,10 @@ func TestDefaultsAreAllSevenKindsAndOneSeed(t *testing.T) {
 		t.Errorf("got %+v", spec)
 	}
 	models := spec.Resolve()
-	if len(models) != len(settings.Kinds) {
+	if len(models) != len(settings.DefaultKinds) {
 		t.Fatalf("got %d models", len(models))
 	}
-	for i, kind := range settings.Kinds {
+	for i, kind := range settings.DefaultKinds {
 		if m := models[i]; m.Name != kind.Name || m.Settings != settings.Defaults(kind, "scratch", "") || (m.Encoder != "") != kind.UsesEncoder {
 			t.Errorf("got %+v for %s", m, kind.Name)
 		}
@@ -73,7 +73,7 @@ func TestFaultsAreNamedWithLineAndRemedy(t *testing.T) {
 		{"misspelt field", head + "  training:\n    epocs: 3\n", `e.yaml:9: spec.training.epocs: unknown field; did you mean "epochs"?`},
 		{"wrong case", head + "  training: {batchsize: 3}\n", `spec.training.batchsize: unknown field; did you mean "batchSize"?`},
 		{"snake case", head + "  training: {batch_size: 3}\n", `did you mean "batchSize"?`},
-		{"unknown field", head + "  optimiser: sgd\n", "e.yaml:8: spec.optimiser: unknown field; choose from data, encoder,"},
+		{"unknown field", head + "  optimiser: sgd\n", "e.yaml:8: spec.optimiser: unknown field; choose from ablations, data, encoder,"},
 		{"field of a model", head + "  models:\n  - kind: odee\n  - kind: idcnn\n    nmae: x\n", `e.yaml:11: spec.models[1].nmae: unknown field; did you mean "name"?`},
 		{"repeated field", head + "  encoder: other\n", `line 8: mapping key "encoder" already defined at line 7`},
 		{"two documents", head + "---\n" + head, "line 8: a second YAML document"},
@@ -95,6 +95,8 @@ func TestFaultsAreNamedWithLineAndRemedy(t *testing.T) {
 		{"misspelt kind", head + "  models: [{kind: ODEE}]\n", `spec.models[0].kind: unknown value "ODEE"; did you mean "odee"?`},
 		{"same name", head + "  models: [{kind: odee}, {kind: odee}]\n", `spec.models[1].name: two models are named "odee"`},
 		{"fused name", head + "  models: [{kind: odee, name: ensemble}]\n", "is the name of a fused model"},
+		{"unknown ablation", head + "  ablations: [mfe]\n", `e.yaml:8: spec.ablations[0]: unknown value "mfe"`},
+		{"ablation without members", head + "  models: [{kind: idcnn}]\n  ablations: [hee]\n", "hee needs a classifier"},
 		{"path as name", head + "  models: [{kind: odee, name: ../x}]\n", "names a folder"},
 		{"useless encoder", head + "  models: [{kind: idcnn, encoder: x}]\n", "idcnn learns its own embeddings"},
 		{"recipe of a baseline", head + "  models: [{kind: idcnn, training: {recipe: printed}}]\n", "only odee has recipes"},

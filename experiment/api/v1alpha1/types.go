@@ -17,7 +17,14 @@ const (
 	MFHEE = "mfhee"
 	// Ensemble fuses the baselines and ODEE.
 	Ensemble = "ensemble"
+	// MFEE is MFHEE without its hierarchy: it fuses the taggers alone.
+	MFEE = "mfee"
+	// HEE is MFHEE without its fusion: the best classifier gates the best tagger.
+	HEE = "hee"
 )
+
+// Fused lists them.
+var Fused = []string{MFHEE, Ensemble, MFEE, HEE}
 
 // The values of Data.Unit.
 const (
@@ -57,6 +64,8 @@ type Experiment struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.recipe) || !has(self.models) || size(self.models) == 0 || self.models.exists(m, m.kind == 'odee')",message="only odee has recipes, and no model is of that kind",fieldPath=".training.recipe"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.without) || !has(self.models) || size(self.models) == 0 || self.models.exists(m, m.kind == 'odee')",message="only odee has ablations, and no model is of that kind",fieldPath=".training.without"
 // +kubebuilder:validation:XValidation:rule="!has(self.models) || !has(self.seeds) || size(self.models) * size(self.seeds) <= 500",message="may have at most 500 trainings (models times seeds); split the experiment",fieldPath=".seeds"
+// +kubebuilder:validation:XValidation:rule="!has(self.ablations) || !('mfee' in self.ablations) || !has(self.models) || size(self.models) == 0 || size(self.models.filter(m, m.kind in ['bert-bilstm-crf', 'idcnn', 'bert-globalpointer'])) > 1",message="mfee needs at least two taggers among the models: bert-bilstm-crf, idcnn or bert-globalpointer",fieldPath=".ablations"
+// +kubebuilder:validation:XValidation:rule="!has(self.ablations) || !('hee' in self.ablations) || !has(self.models) || size(self.models) == 0 || (self.models.exists(m, m.kind in ['rnn-attention', 'bert-rcnn', 'ernie-dpcnn']) && self.models.exists(m, m.kind in ['bert-bilstm-crf', 'idcnn', 'bert-globalpointer']))",message="hee needs a classifier and a tagger among the models, such as bert-rcnn and idcnn",fieldPath=".ablations"
 type Spec struct {
 	// Data locates the annotated corpus.
 	Data Data `json:"data"`
@@ -64,11 +73,18 @@ type Spec struct {
 	// no download. Models that use an encoder and name none take this one.
 	// +optional
 	Encoder string `json:"encoder,omitempty"`
-	// Models lists what to train. The default is one model of each of the seven kinds.
+	// Models lists what to train. The default is ODEE and the six baselines of MFHEE.
 	// +optional
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, (has(a.name) && size(a.name) > 0 ? a.name : a.kind) == (has(b.name) && size(b.name) > 0 ? b.name : b.kind)))",message="two models have the same name, which by default is their kind; give each its own"
 	Models []Model `json:"models,omitempty"`
+	// Ablations adds halves of MFHEE to the results, made from the same trained models: mfee has no
+	// level of event types, and hee no fusion.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=2
+	// +kubebuilder:validation:items:Enum=mfee;hee
+	Ablations []string `json:"ablations,omitempty"`
 	// Training overrides the default settings of every model.
 	// +optional
 	Training Training `json:"training,omitzero"`
@@ -186,15 +202,15 @@ func (d *Data) Locations() []Location {
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.without) || self.kind == 'odee'",message="only odee has ablations; remove this field",fieldPath=".training.without"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.metric) || self.training.metric == 'ETI' || !(self.kind in ['rnn-attention', 'bert-rcnn', 'ernie-dpcnn'])",message="this kind finds event types only, so its metric is always ETI",fieldPath=".training.metric"
 type Model struct {
-	// Kind is the architecture: odee, rnn-attention, bert-rcnn, ernie-dpcnn, bert-bilstm-crf, idcnn
-	// or bert-globalpointer.
-	// +kubebuilder:validation:Enum=odee;rnn-attention;bert-rcnn;ernie-dpcnn;bert-bilstm-crf;idcnn;bert-globalpointer
+	// Kind is the architecture: odee, rnn-attention, bert-rcnn, ernie-dpcnn, bert-bilstm-crf, idcnn,
+	// bert-globalpointer, bert-softmax, bert-crf or bert-crf-joint.
+	// +kubebuilder:validation:Enum=odee;rnn-attention;bert-rcnn;ernie-dpcnn;bert-bilstm-crf;idcnn;bert-globalpointer;bert-softmax;bert-crf;bert-crf-joint
 	Kind string `json:"kind"`
 	// Name labels the model in the report and names its folders. The default is its kind.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([a-z0-9._-]*[a-z0-9])?)?$')",message="names a folder: use up to 63 lower-case letters, digits, '-', '_' and '.', starting and ending with a letter or digit"
-	// +kubebuilder:validation:XValidation:rule="!(self in ['mfhee', 'ensemble'])",message="is the name of a fused model; choose another"
+	// +kubebuilder:validation:XValidation:rule="!(self in ['mfhee', 'ensemble', 'mfee', 'hee'])",message="is the name of a fused model; choose another"
 	Name string `json:"name,omitempty"`
 	// Encoder replaces the experiment's encoder.
 	// +optional

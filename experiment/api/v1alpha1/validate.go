@@ -64,6 +64,7 @@ func (s *Spec) validate(f *strict.Faults) {
 			f.Add(path, "seed %d is listed twice", seed)
 		}
 	}
+	s.validateAblations(f)
 	s.Schema.validate(f)
 	s.Pod.Validate(f, "spec.pod")
 	f.AtLeast("spec.maxParallel", s.MaxParallel, 1)
@@ -97,6 +98,25 @@ func (s *Spec) validate(f *strict.Faults) {
 	}
 }
 
+func (s *Spec) validateAblations(f *strict.Faults) {
+	count := map[settings.Task]int{}
+	for _, m := range s.Models {
+		kind, _ := settings.KindNamed(m.Kind)
+		count[kind.Task]++
+	}
+	for i, name := range s.Ablations {
+		path := fmt.Sprintf("spec.ablations[%d]", i)
+		switch f.OneOf(path, name, MFEE, HEE); {
+		case slices.Index(s.Ablations, name) < i:
+			f.Add(path, "%q is listed twice", name)
+		case name == MFEE && count[settings.Tagger] < 2:
+			f.Add(path, "mfee needs at least two taggers among the models: bert-bilstm-crf, idcnn or bert-globalpointer")
+		case name == HEE && (count[settings.Classifier] == 0 || count[settings.Tagger] == 0):
+			f.Add(path, "hee needs a classifier and a tagger among the models, such as bert-rcnn and idcnn")
+		}
+	}
+}
+
 func (d *Data) validate(f *strict.Faults) {
 	if d.Train == "" {
 		f.Add("spec.data.train", "is required: name the annotated corpus to learn from")
@@ -114,7 +134,7 @@ func (d *Data) validate(f *strict.Faults) {
 }
 
 func (m *Model) validate(f *strict.Faults, path string, kind settings.Kind) {
-	if m.Name == MFHEE || m.Name == Ensemble {
+	if slices.Contains(Fused, m.Name) {
 		f.Add(path+".name", "%q is the name of a fused model; choose another", m.Name)
 	} else if !modelName.MatchString(m.Name) {
 		f.Add(path+".name", "%q names a folder: use up to 63 lower-case letters, digits, '-', '_' and '.', starting and ending with a letter or digit", m.Name)

@@ -459,6 +459,11 @@ func (in *Spec) DeepCopyInto(out *Spec) {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
+	if in.Ablations != nil {
+		in, out := &in.Ablations, &out.Ablations
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	in.Training.DeepCopyInto(&out.Training)
 	if in.Seeds != nil {
 		in, out := &in.Seeds, &out.Seeds

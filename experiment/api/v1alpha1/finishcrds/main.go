@@ -3,10 +3,15 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // One stored object that does not fit the Go types would stop the operator from reading any. No marker
@@ -41,7 +46,9 @@ func finish(source string, targets []string) error {
 		if err != nil {
 			return err
 		}
-		text = small.ReplaceAll(quantity.ReplaceAll(text, []byte(amount)), []byte(bounded))
+		if text, err = unwrap(small.ReplaceAll(quantity.ReplaceAll(text, []byte(amount)), []byte(bounded))); err != nil {
+			return err
+		}
 		for _, target := range targets {
 			if err := os.WriteFile(filepath.Join(target, file.Name()), text, 0o666); err != nil {
 				return err
@@ -49,4 +56,28 @@ func finish(source string, targets []string) error {
 		}
 	}
 	return nil
+}
+
+// unwrap puts each text on one line. Deep in a schema, the indentation of a line is as long as its words.
+func unwrap(text []byte) ([]byte, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal(text, &root); err != nil {
+		return nil, err
+	}
+	joinLines(&root)
+	out := bytes.NewBufferString("---\n")
+	encoder := yaml.NewEncoder(out)
+	encoder.SetIndent(2)
+	encoder.CompactSeqIndent()
+	err := errors.Join(encoder.Encode(&root), encoder.Close())
+	return out.Bytes(), err
+}
+
+func joinLines(node *yaml.Node) {
+	if node.Style == yaml.LiteralStyle {
+		node.Value, node.Style = strings.Join(strings.Fields(node.Value), " "), 0
+	}
+	for _, inner := range node.Content {
+		joinLines(inner)
+	}
 }

@@ -89,6 +89,31 @@ func specs() map[string]string {
 	for _, name := range v1alpha1.Fused {
 		all[base+"models: [{kind: odee, name: "+name+"}]"] = "name of a fused model"
 	}
+	hundred := "{epochs: " + list("%d", 10) + ", clipNorm: " + list("%d", 10) + "}"
+	sixteen := list("0.1%d1", 16)
+	huge := fmt.Sprintf("{warmup: %s, dropout: %[1]s, headRate: %[1]s, encoderRate: %[1]s, weightDecay: %[1]s, clipNorm: %[1]s}", sixteen)
+	for fields, refusal := range map[string]string{
+		"grid: {encoder: [a, b], headRate: [1e-3, 1], dropout: [0, 0.5]}, fuse: false}]": "",
+		"encoder: e, grid: " + hundred + "}], seeds: " + list("%d", 5):                   "",
+		"encoder: e, grid: " + hundred + "}, {kind: idcnn}], seeds: " + list("%d", 5):    "at most 500 trainings",
+		"encoder: e, grid: " + huge + "}]":                                               "at most 500 trainings",
+		"grid: {encoder: " + list("e%d", 17) + "}}]":                                     "at most 16",
+		"grid: {encoder: []}}]":                                                          "at least 1",
+		"grid: {encoder: [a, a]}}]":                                                      "Duplicate",
+		"grid: {encoder: [a], headRate: [0]}}]":                                          "greater than 0",
+		"grid: {encoder: [a], dropout: [1]}}]":                                           "less than 1",
+		"grid: {dropout: [0]}}]":                                                         "give a hub id",
+		"encoder: e}, {kind: idcnn, grid: {encoder: [a]}}]":                              "takes no encoder",
+		"encoder: e}], external: [{name: a, dev: d, test: t}]":                           "",
+		"encoder: e}], external: [{name: a, dev: d}]":                                    "test: Required",
+		"encoder: e}], external: [{name: odee, dev: d, test: t}]":                        "name of a model",
+		"encoder: e}], external: [{name: combined, dev: d, test: t}]":                    "name of a fused model",
+	} {
+		all[data+"models: [{kind: odee, "+fields] = refusal
+	}
+	all[base+"external: [{name: idcnn, dev: d, test: t}]"] = "name of a model"
+	all[base+"ablations: [hee], fuse: false"] = "fuse is false"
+	all[base+"ablations: [hee], models: [{kind: bert-rcnn}, {kind: idcnn, fuse: false}]"] = "hee needs"
 	// The markers repeat lists that Go holds, so each entry of those is tried.
 	for _, metric := range append([]string{score.Best}, score.Metrics...) {
 		all[base+fmt.Sprintf("metric: %q, training: {metric: %[1]q}", metric)] = ""
@@ -100,8 +125,8 @@ func specs() map[string]string {
 		all[base+model+", encoder: e}]"] = unless(kind.UsesEncoder, "takes no encoder")
 		all[base+model+", training: {metric: AC}}]"] = unless(kind.Task != settings.Classifier, "always ETI")
 		all[base+model+", training: {recipe: printed}}]"] = unless(kind.Task == settings.Joint, "only odee")
-		all[base+model+"}, {kind: idcnn, name: b}], ablations: [mfee]"] = unless(kind.Task == settings.Tagger, "mfee needs")
-		all[base+model+"}, {kind: idcnn, name: b}], ablations: [hee]"] = unless(kind.Task == settings.Classifier, "hee needs")
+		all[base+model+"}, {kind: idcnn, name: b, fuse: true}], ablations: [mfee]"] = unless(kind.Task == settings.Tagger, "mfee needs")
+		all[base+model+"}, {kind: idcnn, name: b, fuse: true}], ablations: [hee]"] = unless(kind.Task == settings.Classifier, "hee needs")
 		all[base+model+", training: {without: links}}]"] = unless(kind.Task == settings.Joint, "only odee")
 	}
 	for _, part := range append([]string{settings.Nothing}, settings.Ablations...) {

@@ -70,7 +70,7 @@ func (s *simulation) String() string {
 func TestDecisions(t *testing.T) {
 	const (
 		odee, idcnn = "train-odee", "train-idcnn"
-		twins       = "models: [{kind: odee}, {kind: odee, name: b}]"
+		twins       = "models: [{kind: odee}, {kind: odee, name: b, fuse: true}]"
 	)
 	for _, c := range []struct {
 		name, fields string
@@ -82,6 +82,10 @@ func TestDecisions(t *testing.T) {
 		{"a cap holds one back", "models: [{kind: odee}, {kind: idcnn}], maxParallel: 1", func(*simulation) {}, "Running waiting/1 waiting/0 waiting/0 waiting/0"},
 		{"twins share one training", twins, func(s *simulation) { s.end(odee, 0, true) }, "Running done/1 cached/0 waiting/1 waiting/0"},
 		{"twins share one failure", twins, func(s *simulation) { s.end(odee, plan.ExitBadInput, false) }, "Running failed/1 failed/0 skipped/0 waiting/1"},
+		{"a grid's choice goes without a point that failed", "models: [{kind: odee, grid: {epochs: [1, 2]}}]", func(s *simulation) {
+			s.end(odee+"-P1", plan.ExitBadInput, false)
+			s.end(odee+"-P2", 0, true)
+		}, "Running failed/1 done/1 waiting/1 waiting/0"},
 		{"a crash is retried at once", "", func(s *simulation) { s.end(odee, 2, false) }, "Running retrying/2 waiting/1 waiting/0 waiting/0"},
 		{"a crash after the commit is a success", "", func(s *simulation) { s.end(odee, 137, true) }, "Running done/1 waiting/1 waiting/0 waiting/0"},
 		{"exit 0 without a result is not", "", func(s *simulation) { s.end(odee, 0, false) }, "Running retrying/2 waiting/1 waiting/0 waiting/0"},

@@ -32,28 +32,28 @@ func (t task) analyse(ctx context.Context, p *plan.Reporting, built *report.Repo
 	}
 	curves := map[string]curve.Curve{}
 	for _, result := range p.Results {
-		if result.Kind != "" {
-			whole, err := curve.Load(ctx, t.Store, result.Key)
+		for _, trained := range slices.Concat([]plan.Result{result}, result.Points) {
+			if trained.Kind == "" || trained.External || trained.Points != nil {
+				continue
+			}
+			whole, err := curve.Load(ctx, t.Store, trained.Key)
 			if err != nil {
 				return unavailable(err)
 			}
-			curves[result.Key] = whole.Thinned(reportedLosses)
+			curves[trained.Key] = whole.Thinned(reportedLosses)
 		}
-		isBest := func(m report.Model) bool {
-			return m.Name == result.Name && m.BestSeed != nil && *m.BestSeed == result.Seed
-		}
-		if slices.ContainsFunc(built.Models, isBest) {
-			if err := t.analyseModel(ctx, w, result); err != nil {
-				return err
-			}
+	}
+	for _, result := range p.Kept(built) {
+		if err := t.analyseModel(ctx, w, result); err != nil {
+			return err
 		}
 	}
 	return errors.Join(w.Close(), writeJSON(filepath.Join(dir, analysis.CurvesFile), curves))
 }
 
 func (t task) analyseModel(ctx context.Context, w *analysis.Writer, result plan.Result) error {
-	onDev, devErr := readLines[event.Document](ctx, t.Results, result.Key, splitFile(PredictionsDir, dev))
-	onTest, testErr := readLines[event.Document](ctx, t.Results, result.Key, splitFile(PredictionsDir, test))
+	onDev, devErr := t.predictions(ctx, result.Key, dev)
+	onTest, testErr := t.predictions(ctx, result.Key, test)
 	if err := errors.Join(devErr, testErr); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
@@ -53,14 +54,17 @@ func (t task) fuse(ctx context.Context, p *plan.Fusion) error {
 	if err != nil {
 		return err
 	}
+	start := time.Now()
 	fused, err := model.Fuse(testDocs, testSets)
 	if err != nil {
 		return err
 	}
+	summary := model.Summary()
+	summary.PredictionRate = rate(len(testDocs), time.Since(start))
 	decoder := calibration.Decoder{Schema: p.Corpus.Schema, Thresholds: model.Summary().Thresholds}
 	return errors.Join(
 		extractor.SaveFused(filepath.Join(t.out, ModelDir), model),
-		writeJSON(filepath.Join(t.out, recordFile), model.Summary()),
+		writeJSON(filepath.Join(t.out, recordFile), summary),
 		t.calibrate(decoder, split{devDocs, crossFitted}, split{testDocs, fused}),
 		t.fuseInt8(ctx, p, model, decoder, devDocs, devSets))
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/trainer/calibration"
@@ -31,6 +32,12 @@ type split struct {
 	sets []candidate.Set
 }
 
+// proposal is a split with the time that the model took over it.
+type proposal struct {
+	split
+	took time.Duration
+}
+
 // predict completes a trained model's folder with what dev says of it, and writes its predictions.
 func (t task) predict(ctx context.Context, p *plan.Training) error {
 	record, err := readJSON[report.Training](filepath.Join(t.out, recordFile))
@@ -42,7 +49,8 @@ func (t task) predict(ctx context.Context, p *plan.Training) error {
 		return err
 	}
 	decoder := calibration.Decoder{Schema: p.Corpus.Schema, Thresholds: record.Thresholds}
-	if err := t.calibrate(decoder, on[dev], on[test]); err != nil {
+	record.PredictionRate = rate(len(on[dev].docs)+len(on[test].docs), on[dev].took+on[test].took)
+	if err := errors.Join(writeJSON(filepath.Join(t.out, recordFile), record), t.calibrate(decoder, on[dev].split, on[test].split)); err != nil {
 		return err
 	}
 	if quantised, err := t.quantise(ctx, p); err != nil || !quantised {
@@ -53,30 +61,31 @@ func (t task) predict(ctx context.Context, p *plan.Training) error {
 	if err != nil {
 		return err
 	}
-	return t.recordInt8(decoder, record.Metric, on[dev], inInt8[devInt8].sets)
+	return t.recordInt8(decoder, record.Metric, on[dev].split, inInt8[devInt8].sets)
 }
 
 // propose stores and gives the model's candidates for the documents under each key, by the key's name.
-func (t task) propose(ctx context.Context, device, precision string, keys map[string]string) (map[string]split, error) {
+func (t task) propose(ctx context.Context, device, precision string, keys map[string]string) (map[string]proposal, error) {
 	model, err := extractor.Open(filepath.Join(t.out, ModelDir), extractor.Options{Device: device, Precision: precision, Threads: t.Threads})
 	if err != nil {
 		return nil, err
 	}
 	defer model.Close()
-	splits := map[string]split{}
+	splits := map[string]proposal{}
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
 		t.publish("predicting on "+name, nil)
 		var s split
 		if s.docs, err = readLines[event.Document](ctx, t.Results, keys[name], documentsFile); err != nil {
 			return nil, err
 		}
+		start := time.Now()
 		if s.sets, err = model.Candidates(ctx, s.docs); err != nil {
 			return nil, err
 		}
+		splits[name] = proposal{s, time.Since(start)}
 		if err := writeJSON(filepath.Join(t.out, splitFile(candidatesDir, name)), s.sets...); err != nil {
 			return nil, err
 		}
-		splits[name] = s
 	}
 	return splits, nil
 }

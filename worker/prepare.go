@@ -40,6 +40,11 @@ func (t task) prepare(ctx context.Context, p *plan.Preparation) error {
 		}
 	}
 
+	warnings, err := t.prepareExternal(ctx, source, s, &prepared)
+	if err != nil {
+		return err
+	}
+
 	var encoders map[string]hub.Encoder
 	err = t.patience().Do(ctx, func() (err error) {
 		encoders, err = source.encoders(ctx)
@@ -58,6 +63,7 @@ func (t task) prepare(ctx context.Context, p *plan.Preparation) error {
 	if err != nil {
 		return err
 	}
+	found.Warnings = append(found.Warnings, warnings...)
 	slog.Info("read the corpus", "train", len(s[trainAt].Docs), "dev", len(s[devAt].Docs), "test", len(s[testAt].Docs), "warnings", found.Warnings)
 	prepared.Findings, err = t.commitContent(ctx, "findings", func(dir string) error {
 		return writeJSON(filepath.Join(dir, findingsFile), found.WithoutQuotes())
@@ -66,6 +72,26 @@ func (t task) prepare(ctx context.Context, p *plan.Preparation) error {
 		return err
 	}
 	return writeJSON(filepath.Join(t.out, plan.PreparedFile), prepared)
+}
+
+// prepareExternal commits the predictions of other systems, and gives the warnings about them.
+func (t task) prepareExternal(ctx context.Context, source Source, s splits, prepared *plan.Prepared) (warnings []string, err error) {
+	var systems map[string]external
+	err = t.patience().Do(ctx, func() (err error) {
+		systems, warnings, err = source.externals(ctx, s)
+		return err
+	})
+	if err != nil || len(systems) == 0 {
+		return nil, err
+	}
+	prepared.External = map[string]string{}
+	for name, system := range systems {
+		prepared.External[name], err = t.commitContent(ctx, "data", func(dir string) error { return system.write(dir, prepared.Corpus.Schema) })
+		if err != nil {
+			return nil, err
+		}
+	}
+	return warnings, nil
 }
 
 func (t task) downloading(file string, done, total int64) {

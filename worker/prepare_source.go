@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,9 @@ func (src Source) Inspect(ctx context.Context) (report.Findings, error) {
 		return report.Findings{}, err
 	}
 	found, err := src.Examine(ctx, s)
-	if refusal := s.check(src.Metrics); refusal != nil {
+	_, warnings, unpaired := src.externals(ctx, s)
+	found.Warnings = append(found.Warnings, warnings...)
+	if refusal := cmp.Or(s.check(src.Metrics), unpaired); refusal != nil {
 		found.Warnings = append(found.Warnings, "a run would stop: "+refusal.Error())
 	}
 	return found, err
@@ -88,11 +91,7 @@ func (src Source) read(ctx context.Context, l v1alpha1.Location) (findings.Split
 	if split.Cut {
 		return split, nil
 	}
-	if src.Dir == "" && !download.IsURL(l.Path) && !filepath.IsAbs(l.Path) {
-		return split, fmt.Errorf("%s is a relative path, and a pod has no folder to start it from; "+
-			"upload the data with `eventsmith submit`, name s3:// or https://, or mount a data volume", l.Path)
-	}
-	path, err := download.Data(ctx, download.Pinned(inDir(src.Dir, l.Path), l.SHA256), src.Scratch, src.Progress)
+	path, err := src.fetch(ctx, l)
 	if err != nil {
 		return split, err
 	}
@@ -103,6 +102,15 @@ func (src Source) read(ctx context.Context, l v1alpha1.Location) (findings.Split
 		Name: Shown(l.Path),
 	})
 	return split, err
+}
+
+// fetch gives a path on this machine for a location.
+func (src Source) fetch(ctx context.Context, l v1alpha1.Location) (string, error) {
+	if src.Dir == "" && !download.IsURL(l.Path) && !filepath.IsAbs(l.Path) {
+		return "", fmt.Errorf("%s is a relative path, and a pod has no folder to start it from; "+
+			"upload the data with `eventsmith submit`, name s3:// or https://, or mount a data volume", l.Path)
+	}
+	return download.Data(ctx, download.Pinned(inDir(src.Dir, l.Path), l.SHA256), src.Scratch, src.Progress)
 }
 
 func (src Source) encoders(ctx context.Context) (map[string]hub.Encoder, error) {

@@ -22,26 +22,30 @@ func (t task) report(ctx context.Context, p *plan.Reporting) error {
 	if err != nil {
 		return err
 	}
-	gold := map[string]*score.Gold{}
-	for split, key := range map[string]string{dev: p.Corpus.Dev, test: p.Corpus.Test} {
-		docs, err := readLines[event.Document](ctx, t.Results, key, documentsFile)
-		if err != nil {
-			return err
-		}
-		gold[split] = score.NewGold(docs)
+	results, grids, err := t.settle(ctx, p.Results)
+	if err != nil {
+		return err
 	}
-	outcomes := make([]report.Outcome, len(p.Results))
-	for i, result := range p.Results {
-		run, err := t.scored(ctx, result, gold)
-		if err != nil {
+	s, err := t.newScorer(ctx, p.Corpus)
+	if err != nil {
+		return err
+	}
+	outcomes := make([]report.Outcome, len(results))
+	for i, result := range results {
+		outcomes[i] = report.Outcome{
+			Name: result.Name, Kind: result.Kind, Task: result.Task, External: result.External, VariantOf: result.VariantOf,
+			Settings: shownSettings(result.Own), Grid: grids[result.Name],
+		}
+		if outcomes[i].Run, err = t.scored(ctx, result, s); err != nil {
 			return err
 		}
-		outcomes[i] = report.Outcome{Name: result.Name, Kind: result.Kind, Task: result.Task, Run: run}
 	}
 	built, err := report.Build("", p.Metric, found.Splits, outcomes)
 	if err != nil {
 		return err
 	}
+	built.Compare(s.resampled)
+	built.SeenTest, built.UnseenTest = len(s.seen)-s.unseenCount, s.unseenCount
 	built.Warnings = append(built.Warnings, found.Warnings...)
 	if err := t.analyse(ctx, p, built); err != nil {
 		return err
@@ -49,23 +53,76 @@ func (t task) report(ctx context.Context, p *plan.Reporting) error {
 	return writeJSON(filepath.Join(t.out, ReportFile), built)
 }
 
-func (t task) scored(ctx context.Context, result plan.Result, gold map[string]*score.Gold) (run report.Run, err error) {
+// scorer holds the gold, and gathers what comparisons need of the runs that it scores.
+type scorer struct {
+	dev, test, unseen *score.Gold
+	// seen says of each test document whether its text stands in train.
+	seen        []bool
+	unseenCount int
+	resampled   map[string]report.Resampled
+}
+
+func (t task) newScorer(ctx context.Context, c plan.Corpus) (*scorer, error) {
+	var docs [3][]event.Document
+	for i, key := range []string{c.Train, c.Dev, c.Test} {
+		var err error
+		if docs[i], err = readLines[event.Document](ctx, t.Results, key, documentsFile); err != nil {
+			return nil, err
+		}
+	}
+	inTrain := map[string]bool{}
+	for _, doc := range docs[trainAt] {
+		inTrain[doc.Text] = true
+	}
+	s := &scorer{dev: score.NewGold(docs[devAt]), test: score.NewGold(docs[testAt]), resampled: map[string]report.Resampled{}}
+	for _, doc := range docs[testAt] {
+		s.seen = append(s.seen, inTrain[doc.Text])
+	}
+	unseen := s.onlyUnseen(docs[testAt])
+	s.unseen, s.unseenCount = score.NewGold(unseen), len(unseen)
+	return s, nil
+}
+
+func (s *scorer) onlyUnseen(onTest []event.Document) (unseen []event.Document) {
+	for i, doc := range onTest {
+		if !s.seen[i] {
+			unseen = append(unseen, doc)
+		}
+	}
+	return unseen
+}
+
+func (s *scorer) score(name string, run *report.Run, onDev, onTest []event.Document) {
+	run.Dev, run.DevCalibration = s.dev.Score(onDev), s.dev.Calibration(onDev)
+	run.Test, run.TestCalibration = s.test.Score(onTest), s.test.Calibration(onTest)
+	run.UnseenTest = s.unseen.Score(s.onlyUnseen(onTest))
+	earlier := s.resampled[name]
+	s.resampled[name] = report.Resampled{Dev: append(earlier.Dev, s.dev.Resample(onDev)), Test: append(earlier.Test, s.test.Resample(onTest))}
+}
+
+func (t task) predictions(ctx context.Context, key, split string) ([]event.Document, error) {
+	return readLines[event.Document](ctx, t.Results, key, splitFile(PredictionsDir, split))
+}
+
+func (t task) scored(ctx context.Context, result plan.Result, s *scorer) (run report.Run, err error) {
 	run = report.Run{Seed: result.Seed, Failure: result.Failure}
 	if result.Failure != "" {
 		return run, nil
 	}
-	scoreOn := func(split string) (score.Scores, score.Calibration, error) {
-		predicted, err := readLines[event.Document](ctx, t.Results, result.Key, splitFile(PredictionsDir, split))
-		return gold[split].Score(predicted), gold[split].Calibration(predicted), err
-	}
-	if run.Dev, run.DevCalibration, err = scoreOn(dev); err != nil {
+	onDev, devErr := t.predictions(ctx, result.Key, dev)
+	onTest, testErr := t.predictions(ctx, result.Key, test)
+	if err := cmp.Or(devErr, testErr); err != nil {
 		return run, err
 	}
-	if run.Test, run.TestCalibration, err = scoreOn(test); err != nil {
-		return run, err
+	if s.score(result.Name, &run, onDev, onTest); result.Kind == report.ExternalKind {
+		// Its confidences are not ours to judge, and may be missing.
+		run.DevCalibration, run.TestCalibration = score.Calibration{}, score.Calibration{}
+		return run, nil
 	}
-	if run.Int8, err = t.int8Cost(ctx, result.Key); err != nil {
-		return run, err
+	if !result.External {
+		if run.Int8, err = t.int8Cost(ctx, result.Key); err != nil {
+			return run, err
+		}
 	}
 	if result.Members != nil {
 		run.Fusion, err = Read[*report.Fusion](ctx, t.Results, result.Key, recordFile)

@@ -58,8 +58,13 @@ func (t task) do(ctx context.Context) error {
 		err = t.prepare(ctx, step.Prepare)
 	case step.Train != nil:
 		return t.train(ctx, step.Train)
+	case step.Choose != nil:
+		err = t.choose(ctx, step.Choose)
 	case step.Fuse != nil:
-		err = t.fuse(ctx, step.Fuse)
+		fusion := *step.Fuse
+		if fusion.Members, _, err = t.settle(ctx, fusion.Members); err == nil {
+			err = t.fuse(ctx, &fusion)
+		}
 	case step.Report != nil:
 		err = t.report(ctx, step.Report)
 	default:

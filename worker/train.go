@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -77,6 +78,8 @@ func (t task) fit(ctx context.Context, p *plan.Training, saved checkpoints) (err
 	if err != nil {
 		return err
 	}
+	record.TrainingRate = rate(len(job.Train)*len(record.Epochs), time.Duration(record.Seconds*float64(time.Second)))
+	record.PeakMemory = peakMemory()
 	slog.Info("trained", "epochs", len(record.Epochs), "bestEpoch", record.BestEpoch, "seconds", record.Seconds)
 	return writeJSON(filepath.Join(t.out, recordFile), record)
 }

@@ -18,7 +18,7 @@ import (
 // The shapes of the keys that prepare commits to, of those of steps, and of uploads.
 const (
 	contentKey = `(?:data|encoder|findings)/[0-9a-f]{64}`
-	stepKey    = `(?:prepare|train|fuse|report)/[0-9a-f]{32}`
+	stepKey    = `(?:prepare|train|choose|fuse|report)/[0-9a-f]{32}`
 	uploadKey  = record.Uploads + `/[0-9a-f]{64}`
 )
 

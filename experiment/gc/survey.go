@@ -19,7 +19,7 @@ const (
 )
 
 // folders are those that runs write to.
-var folders = []string{"data", "encoder", "findings", "prepare", "train", "fuse", "report", "checkpoints", "curves", record.Uploads, record.Root}
+var folders = []string{"data", "encoder", "findings", "prepare", "train", "choose", "fuse", "report", "checkpoints", "curves", record.Uploads, record.Root}
 
 // shapes match the objects that belong to a key or an upload. The first group names the item, and the
 // second its owner.

@@ -53,7 +53,9 @@ func disturb(v reflect.Value) {
 		v.SetFloat(v.Float() + 0.77)
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
-		disturb(v.Elem())
+		if v.Elem().Kind() != reflect.Bool { // a flag is a pointer where its default is true
+			disturb(v.Elem())
+		}
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		disturb(v.Index(0))
@@ -75,7 +77,7 @@ func disturb(v reflect.Value) {
 }
 
 func TestEveryFieldOfTheSpecIsInAKeyOrDeclaredIrrelevant(t *testing.T) {
-	base := spec(t, "encoder: bert, models: [{kind: odee}, {kind: idcnn}, {kind: bert-rcnn}]")
+	base := spec(t, "encoder: bert, external: [{name: other, dev: d, test: t}], models: [{kind: odee}, {kind: idcnn}, {kind: bert-rcnn}]")
 	stepsOf := func(s *v1alpha1.Spec) []Step {
 		return append([]Step{Prepare(s, "run", "")}, For(s, prepared(), nil)...)
 	}
@@ -101,10 +103,12 @@ func TestEveryFieldOfTheSpecIsInAKeyOrDeclaredIrrelevant(t *testing.T) {
 		switch root, _, _ := strings.Cut(path, "."); {
 		case irrelevant[path] != "":
 			want = ""
-		case root == "data" || root == "schema": // they count through the digests of what prepare makes of them
+		case root == "data" || root == "schema" || root == "external": // they count through the digests of what prepare makes of them
 			want = "prepare"
 		case path == "ablations":
 			want = "fuse-x"
+		case path == "fuse" || path == "models.fuse":
+			want = "report"
 		case path == "models.name":
 			want = "fuse-ensemble"
 		}

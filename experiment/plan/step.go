@@ -12,7 +12,7 @@ import (
 	"eventsmith.dev/eventsmith/trainer/settings"
 )
 
-// Step is all that a worker is told. Exactly one of Prepare, Train, Fuse and Report is set.
+// Step is all that a worker is told. Exactly one of Prepare, Train, Choose, Fuse and Report is set.
 type Step struct {
 	// Name is unique within an experiment, and safe as a file name.
 	Name string `json:"name"`
@@ -23,6 +23,7 @@ type Step struct {
 
 	Prepare *Preparation `json:"prepare,omitempty"`
 	Train   *Training    `json:"train,omitempty"`
+	Choose  *Choosing    `json:"choose,omitempty"`
 	Fuse    *Fusion      `json:"fuse,omitempty"`
 	Report  *Reporting   `json:"report,omitempty"`
 }
@@ -31,6 +32,8 @@ type Step struct {
 type Preparation struct {
 	Data   v1alpha1.Data   `json:"data"`
 	Schema v1alpha1.Schema `json:"schema,omitzero"`
+	// External are the other systems, whose predictions are read too.
+	External []v1alpha1.External `json:"external,omitempty"`
 	// Encoders are the pretrained ones that some model uses, as the user wrote them.
 	Encoders []string `json:"encoders,omitempty"`
 	// Views are the ways in which the models that mark spans see text.
@@ -56,6 +59,8 @@ type Prepared struct {
 	Corpus Corpus `json:"corpus"`
 	// Encoders gives the key of each of Preparation.Encoders.
 	Encoders map[string]string `json:"encoders,omitempty"`
+	// External gives the key of each other system's predictions, by its name.
+	External map[string]string `json:"external,omitempty"`
 	// Findings is the key of what the report says about the data.
 	Findings string `json:"findings"`
 }
@@ -75,6 +80,22 @@ type Training struct {
 	Corpus Corpus            `json:"corpus"`
 	// Encoder is the key of the pretrained encoder, if there is one.
 	Encoder string `json:"encoder,omitempty"`
+}
+
+// Choosing picks the point of a model's grid that is best on dev. It is not told where test is.
+type Choosing struct {
+	Points []Trial `json:"points"`
+	// Dev is the key of that split.
+	Dev    string `json:"dev"`
+	Metric string `json:"metric"`
+}
+
+// Trial is one point of a grid.
+type Trial struct {
+	// Keys are those of the seeds that have not failed.
+	Keys []string `json:"keys"`
+	// Eligible says that the point may win.
+	Eligible bool `json:"eligible"`
 }
 
 // Fusion fits one fused model on its members' dev candidates.
@@ -104,6 +125,13 @@ type Result struct {
 	Kind    string   `json:"kind,omitempty"`
 	Encoder string   `json:"encoder,omitempty"`
 	Members []Result `json:"members,omitempty"`
+	// Own holds the settings that a trained model has for itself, and VariantOf names the model that it varies.
+	Own       map[string]string `json:"own,omitempty"`
+	VariantOf string            `json:"variantOf,omitempty"`
+	// Points holds this seed at each point of a grid. Key is then that of the choice among them; see Settle.
+	Points []Result `json:"points,omitempty"`
+	// External says that there are predictions and no model: it is another system, or a fusion with one.
+	External bool `json:"external,omitempty"`
 	// Failure says why there is no such result.
 	Failure string `json:"failure,omitempty"`
 }

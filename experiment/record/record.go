@@ -10,8 +10,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
@@ -87,9 +89,7 @@ func (r Run) Keys() []string {
 	}
 	if p := r.Prepared; p != nil {
 		keys = append(keys, p.Corpus.Train, p.Corpus.Dev, p.Corpus.Test, p.Findings)
-		for _, key := range p.Encoders {
-			keys = append(keys, key)
-		}
+		keys = slices.AppendSeq(slices.AppendSeq(keys, maps.Values(p.Encoders)), maps.Values(p.External))
 	}
 	return keys
 }
@@ -104,6 +104,10 @@ func (r Run) Encode() ([]byte, error) {
 	r.Spec.Pod = v1alpha1.Pod{}
 	for _, location := range []*string{&r.Spec.Data.Train, &r.Spec.Data.Dev, &r.Spec.Data.Test} {
 		*location = redact.URL(*location)
+	}
+	for i := range r.Spec.External {
+		system := &r.Spec.External[i]
+		system.Dev, system.Test = redact.URL(system.Dev), redact.URL(system.Test)
 	}
 	return json.MarshalIndent(r, "", "  ")
 }

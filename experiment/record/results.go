@@ -25,7 +25,7 @@ const (
 	ModelDir = "model"
 	// PredictionsDir holds dev.jsonl and test.jsonl.
 	PredictionsDir = "predictions"
-	// RecordFile holds a report.Training or a report.Fusion.
+	// RecordFile holds a report.Training, a report.Fusion or the choice in a grid.
 	RecordFile = "record.json"
 )
 
@@ -94,18 +94,6 @@ func (r Run) Reporting() (plan.Step, bool) {
 	return steps[len(steps)-1], r.Prepared != nil
 }
 
-// Result gives one seed of a trained or fused model, if the plan has it and it has not failed.
-func (r Run) Result(model string, seed int64) (plan.Result, bool) {
-	if step, ok := r.Reporting(); ok {
-		for _, result := range step.Report.Results {
-			if result.Name == model && result.Seed == seed {
-				return result, result.Failure == ""
-			}
-		}
-	}
-	return plan.Result{}, false
-}
-
 // Report gives a run's report. Until there is one, the error is fs.ErrNotExist.
 func Report(ctx context.Context, s store.Store, r Run) (*report.Report, error) {
 	step, ok := r.Reporting()
@@ -138,14 +126,16 @@ func Best(ctx context.Context, s store.Store, name, model string) (plan.Result, 
 		return plan.Result{}, fmt.Errorf("no model of %s learned anything; see its report", name)
 	}
 	var names []string
-	for _, m := range scored.Models {
-		if m.BestSeed == nil {
-			continue
-		}
-		if result, ok := r.Result(model, *m.BestSeed); ok && m.Name == model {
+	step, _ := r.Reporting()
+	for _, result := range step.Report.Kept(scored) {
+		switch {
+		case result.Name == model && result.External:
+			return plan.Result{}, fmt.Errorf("%s of %s is or needs another system, of which there are only predictions, so it cannot extract; name another model", model, name)
+		case result.Name == model:
 			return result, nil
+		case !result.External:
+			names = append(names, result.Name)
 		}
-		names = append(names, m.Name)
 	}
 	slices.Sort(names)
 	return plan.Result{}, fmt.Errorf("%s has no trained model %s; name one of %s", name, model, strings.Join(names, ", "))

@@ -56,10 +56,14 @@ func (c *Config) CheckExperiment(spec *v1alpha1.Spec) strict.Faults {
 	for _, l := range spec.Data.Locations() {
 		checkLocation(&f, "spec.data."+l.Split, l.Path, mounted)
 	}
-	// A hub id looks like a relative path, and needs no volume.
-	checkLocation(&f, "spec.encoder", spec.Encoder, mounted || !path.IsAbs(spec.Encoder))
-	for i, model := range spec.Models {
-		checkLocation(&f, fmt.Sprintf("spec.models[%d].encoder", i), model.Encoder, mounted || !path.IsAbs(model.Encoder))
+	for i, system := range spec.External {
+		for _, l := range system.Locations() {
+			checkLocation(&f, fmt.Sprintf("spec.external[%d].%s", i, l.Split), l.Path, mounted)
+		}
+	}
+	for _, field := range spec.EncoderFields() {
+		// A hub id looks like a relative path, and needs no volume.
+		checkLocation(&f, field.Path, *field.Location, mounted || !path.IsAbs(*field.Location))
 	}
 	return f
 }

@@ -66,6 +66,8 @@ func TestASpecReachesOnlyWhatTheChartAllows(t *testing.T) {
 		mounted + "encoder: scratch, data: {train: /database}":                                "lies outside /data",
 		mounted + "encoder: scratch, data: {train: /data/../var/run/secrets}":                 "may not hold ..",
 		mounted + "encoder: scratch, data: {train: '..#sha256=0'}":                            "may not hold ..",
+		remote + "models: [{kind: odee, grid: {encoder: [a/b, /etc]}}]":                       "spec.models[0].grid.encoder[1]: is a path",
+		remote + "external: [{name: a, dev: 's3://b/d', test: t.jsonl}]":                      "spec.external[0].test: is a path",
 		remote + "models: [{kind: odee, encoder: ../etc}]":                                    "spec.models[0].encoder: may not hold ..",
 	} {
 		e, err := v1alpha1.Parse("spec", []byte("{apiVersion: eventsmith.dev/v1alpha1, kind: Experiment, metadata: {name: x}, spec: {"+spec+"}}"))

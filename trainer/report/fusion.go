@@ -22,6 +22,8 @@ type Fusion struct {
 	Thresholds candidate.Thresholds `json:"thresholds"`
 	// Levels run from the top, and leave out those at which no member proposes anything.
 	Levels []FusionLevel `json:"levels"`
+	// PredictionRate is the documents a second that the fusion takes from its members. A model folder lacks it.
+	PredictionRate float64 `json:"predictionRate,omitempty"`
 }
 
 // FusionLevel is one level of a fusion.

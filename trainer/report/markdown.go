@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,21 +21,33 @@ func (r *Report) Markdown() string {
 	}
 	r.writeScores(&p)
 	r.writeAttributes(&p)
+	r.writeSeeds(&p)
+	r.writeComparisons(&p)
+	r.writeUnseen(&p)
+	r.writeGrids(&p)
 	r.writeCalibration(&p)
 	r.writeInt8(&p)
-	r.writeSeeds(&p)
 	r.writeTraining(&p)
+	r.writeCosts(&p)
 	r.writeFusion(&p)
 	r.writeData(&p)
 	return strings.TrimSuffix(p.String(), "\n")
 }
 
 var splits = []struct {
-	name   string
-	scores func(Run) score.Scores
+	name        string
+	scores      func(Run) score.Scores
+	spreads     func(Summary) map[string]Spread
+	differences func(Comparison) map[string]Difference
 }{
-	{"dev", func(run Run) score.Scores { return run.Dev }},
-	{"test", func(run Run) score.Scores { return run.Test }},
+	{
+		"dev", func(run Run) score.Scores { return run.Dev },
+		func(s Summary) map[string]Spread { return s.Dev }, func(c Comparison) map[string]Difference { return c.Dev },
+	},
+	{
+		"test", func(run Run) score.Scores { return run.Test },
+		func(s Summary) map[string]Spread { return s.Test }, func(c Comparison) map[string]Difference { return c.Test },
+	},
 }
 
 // rows gives a row for each model, with the cells that its best run has.
@@ -60,6 +71,9 @@ func (r *Report) writeScores(p *page) {
 		`not apply to the model or the gold, and "none" one for which the model predicted nothing.`
 	if r.hasFusion() {
 		notes += " † Dev scores are cross-fitted: each document is predicted by a fusion that was fitted without it."
+	}
+	if r.hasExternal() {
+		notes += " " + externalNote + "."
 	}
 	p.paragraph(notes)
 	header := append([]string{"Model"}, score.Metrics...)
@@ -100,46 +114,21 @@ func errorRates(d score.Detection) string {
 	return strings.Join([]string{percent(d.FAR()), percent(d.FRR()), percent(d.DCF())}, " / ")
 }
 
-func (r *Report) writeSeeds(p *page) {
-	if !slices.ContainsFunc(r.Models, func(m Model) bool { return len(m.Runs) > 1 }) {
-		return
-	}
-	var rows [][]string
-	for _, m := range r.Models {
-		for _, run := range m.Runs {
-			row := []string{m.label(), strconv.FormatInt(run.Seed, 10), "failed"}
-			if run.Failure == "" {
-				row = append(row[:2], MetricName(m.Metric, run.Dev), m.overall(run.Dev), m.overall(run.Test))
-			}
-			if m.BestSeed != nil && run.Seed == *m.BestSeed {
-				row[1] += " (best)"
-			}
-			rows = append(rows, row)
-		}
-	}
-	p.heading(2, "Seeds")
-	p.table(3, []string{"Model", "Seed", "Score", "Dev", "Test"}, rows)
-}
-
-func (m Model) overall(s score.Scores) string {
-	return m.cell(s, typeMetric, func(score.Counts) string { return percent(m.Score(s)) })
-}
-
 func (r *Report) writeTraining(p *page) {
 	var rows [][]string
 	for _, m := range r.Models {
 		if run, _ := m.Best(); run.Training != nil {
 			t := run.Training
 			rows = append(rows, []string{
-				m.Name, m.Kind, t.Encoder, t.Architecture, t.Device + ", " + t.Precision,
-				fmt.Sprintf("%.2fM", float64(t.Parameters)/1e6), fmt.Sprintf("%d of %d", t.BestEpoch, len(t.Epochs)),
+				m.Name, m.Kind, t.Encoder, t.Architecture, cmp.Or(m.Settings.String(), dash), t.Device + ", " + t.Precision,
+				fmt.Sprintf("%d of %d", t.BestEpoch, len(t.Epochs)),
 				time.Duration(t.Seconds * float64(time.Second)).Round(time.Second).String(), strconv.Itoa(t.Resumes),
 			})
 		}
 	}
 	if len(rows) > 0 {
 		p.heading(2, "Training")
-		p.table(5, []string{"Model", "Kind", "Encoder", "Architecture", "Device", "Parameters", "Best epoch", "Time", "Resumes"}, rows)
+		p.table(6, []string{"Model", "Kind", "Encoder", "Architecture", "Own settings", "Device", "Best epoch", "Time", "Resumes"}, rows)
 	}
 }
 

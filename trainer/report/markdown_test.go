@@ -41,7 +41,7 @@ func TestMarkdownGivesScoresSeedsTrainingFusionAndData(t *testing.T) {
 		"| idcnn | failed |"+strings.Repeat("  |", 7),
 		"| odee | 1 (best) | mean of TC and AC+ | 60.0 | 55.0 |",
 		"| odee | 2 | failed |  |  |",
-		"| odee | odee | scratch | conv-bilstm | cpu, fp32 | 1.25M | 2 of 3 | 1m15s | 0 |",
+		"| odee | odee | scratch | conv-bilstm | - | cpu, fp32 | 2 of 3 | 1m15s | 0 |",
 		"| types | average | Dev is too small. | - | - | 30 of 90 |",
 		"| arguments | 12 trees |  | - | idcnn 75% | 0 of 0 |",
 		"| Documents | 9 | 0 |",

@@ -15,16 +15,26 @@ const FormatVersion = 1
 // typeMetric is the only score that a classifier has.
 const typeMetric = "ETI"
 
+// ExternalKind is the kind of another system, of which there are only predictions.
+const ExternalKind = "external"
+
 // Report is report.json: how the models of an experiment did. Every choice in it is made on dev.
 type Report struct {
 	Format     int    `json:"format"`
 	Experiment string `json:"experiment"`
 	// Metric is the dev score that ranks the models.
 	Metric string `json:"metric"`
-	// Best names the model that is best on dev; it is empty if none scores above 0.
+	// Best names the model with the highest mean on dev, of those that have a folder; it is empty if none
+	// scores above 0.
 	Best   string  `json:"best,omitempty"`
 	Data   []Split `json:"data"`
 	Models []Model `json:"models"`
+	// Comparisons are added by Compare.
+	Comparisons []Comparison `json:"comparisons,omitempty"`
+	// SeenTest counts the test documents whose text stands in train, and UnseenTest the others. The caller
+	// of Build sets them.
+	SeenTest   int `json:"seenTest"`
+	UnseenTest int `json:"unseenTest"`
 	// Warnings are about the experiment as a whole, such as its data. The caller of Build adds them.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -35,24 +45,36 @@ type Model struct {
 	// Kind is empty for a fused model.
 	Kind string        `json:"kind,omitempty"`
 	Task settings.Task `json:"task,omitempty"`
+	// External says that the model is another system, or a fusion with one, and so cannot extract.
+	External bool `json:"external,omitempty"`
+	// VariantOf names the model that this one is compared with as its variant.
+	VariantOf string   `json:"variantOf,omitempty"`
+	Settings  Settings `json:"settings,omitempty"`
+	// Grid lists the points that were tried. All else is about the winner.
+	Grid []Point `json:"grid,omitempty"`
 	// Encoder is the one that training really used, whatever the experiment named.
 	Encoder string `json:"encoder,omitempty"`
 	// Metric is the dev score that chose BestSeed, which is nil if every seed failed.
-	Metric   string `json:"metric,omitempty"`
-	BestSeed *int64 `json:"bestSeed,omitempty"`
-	Runs     []Run  `json:"runs"`
+	Metric   string  `json:"metric,omitempty"`
+	BestSeed *int64  `json:"bestSeed,omitempty"`
+	Summary  Summary `json:"summary,omitzero"`
+	Cost     *Cost   `json:"cost,omitempty"`
+	Runs     []Run   `json:"runs"`
 	// Failure says why there is no model, when every seed failed.
 	Failure  string   `json:"failure,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Run is one seed of a model. It has either a Failure, or scores and one of Training and Fusion.
+// Run is one seed of a model. It has either a Failure, or scores and, unless it is another system's,
+// one of Training and Fusion.
 type Run struct {
 	Seed     int64        `json:"seed"`
 	Training *Training    `json:"training,omitempty"`
 	Fusion   *Fusion      `json:"fusion,omitempty"`
 	Dev      score.Scores `json:"dev,omitzero"`
 	Test     score.Scores `json:"test,omitzero"`
+	// UnseenTest is on the test documents whose text does not stand in train.
+	UnseenTest score.Scores `json:"unseenTest,omitzero"`
 	// DevCalibration is of confidences from curves that were fitted without the document.
 	DevCalibration  score.Calibration `json:"devCalibration,omitzero"`
 	TestCalibration score.Calibration `json:"testCalibration,omitzero"`
@@ -66,10 +88,14 @@ type Run struct {
 
 // Outcome is a Run and the model that it belongs to.
 type Outcome struct {
-	Name string
-	Kind string
-	Task settings.Task
-	Run  Run
+	Name      string
+	Kind      string
+	Task      settings.Task
+	External  bool
+	VariantOf string
+	Settings  Settings
+	Grid      []Point
+	Run       Run
 }
 
 // Build groups outcomes by name, in order of first appearance, picks each model's best seed and the best
@@ -87,29 +113,53 @@ func Build(experiment, metric string, data []Split, outcomes []Outcome) (*Report
 		}
 		m := &r.Models[position[o.Name]]
 		m.Kind, m.Task = cmp.Or(m.Kind, o.Kind), cmp.Or(m.Task, o.Task)
+		m.External, m.VariantOf, m.Grid = m.External || o.External, cmp.Or(m.VariantOf, o.VariantOf), o.Grid
+		if len(o.Settings) > 0 {
+			m.Settings = o.Settings
+		}
 		o.Run.DevCrossFitted = o.Run.Fusion != nil && o.Run.Fusion.Folds > 0
 		m.Runs = append(m.Runs, o.Run)
 	}
 	for i := range r.Models {
 		r.Models[i].choose(r.Metric)
+		r.Models[i].summarise()
 		r.Models[i].warn()
+		r.Models[i].warnOfPoints()
+		r.Models[i].Cost = r.cost(r.Models[i])
 	}
 	// Classifiers are ranked on another score, so they win only when they are all that there is.
-	r.Best = r.bestOn(r.Metric)
-	if !slices.ContainsFunc(r.Models, func(m Model) bool { return m.Metric == r.Metric }) {
-		r.Best = r.bestOn(typeMetric)
+	own := func(m Model) bool { return !m.External }
+	r.Best = r.bestOn(r.Metric, own)
+	if !slices.ContainsFunc(r.Models, func(m Model) bool { return own(m) && m.Metric == r.Metric }) {
+		r.Best = r.bestOn(typeMetric, own)
 	}
 	return r, nil
 }
 
-func (r *Report) bestOn(metric string) string {
+func (r *Report) bestOn(metric string, among func(Model) bool) string {
 	name, top := "", 0.0
 	for _, m := range r.Models {
-		if run, ok := m.Best(); ok && m.Metric == metric && m.Score(run.Dev) > top {
-			name, top = m.Name, m.Score(run.Dev)
+		if among(m) && m.Metric == metric && m.Rank() > top {
+			name, top = m.Name, m.Rank()
 		}
 	}
 	return name
+}
+
+// Model finds a model by its name.
+func (r *Report) Model(name string) (Model, bool) {
+	if at := slices.IndexFunc(r.Models, func(m Model) bool { return m.Name == name }); at >= 0 {
+		return r.Models[at], true
+	}
+	return Model{}, false
+}
+
+// MetricFor gives the score that ranks the models of a task, in an experiment with this metric.
+func MetricFor(task settings.Task, metric string) string {
+	if task == settings.Classifier {
+		return typeMetric
+	}
+	return metric
 }
 
 // Best gives the run of the seed that is best on dev, and whether any seed gave a model.
@@ -138,10 +188,7 @@ func (m *Model) choose(metric string) {
 		m.Failure = m.Runs[0].Failure
 		return
 	}
-	m.Metric = metric
-	if m.Task == settings.Classifier {
-		m.Metric = typeMetric
-	}
+	m.Metric = MetricFor(m.Task, metric)
 	best := slices.MaxFunc(runs, func(a, b Run) int { return cmp.Compare(m.Score(a.Dev), m.Score(b.Dev)) })
 	m.BestSeed = &best.Seed
 	if best.Training != nil {
@@ -178,6 +225,8 @@ func (m *Model) warn() {
 			advice := "train it for more epochs or on more examples"
 			if run.Fusion != nil {
 				advice = "look at its members"
+			} else if m.External {
+				advice = "check that its labels and offsets are those of the data"
 			}
 			m.Warnings = append(m.Warnings, fmt.Sprintf("%s %s; %s", who, dev, advice))
 		}

@@ -39,8 +39,14 @@ func (r *Report) Table() string {
 	for line := range strings.Lines(b.String()) {
 		lines = append(lines, strings.TrimRight(line, " \n"))
 	}
+	if r.HasSeeds() {
+		lines = append(lines, "Each row is the seed that is best on dev; the report has all.")
+	}
 	if r.hasFusion() {
 		lines = append(lines, "† dev scores are cross-fitted")
+	}
+	if r.hasExternal() {
+		lines = append(lines, externalNote)
 	}
 	for _, note := range r.GoldNotes() {
 		lines = append(lines, Plain(note))
@@ -64,11 +70,21 @@ func (m Model) fused() bool {
 
 func (r *Report) hasFusion() bool { return slices.ContainsFunc(r.Models, Model.fused) }
 
+const externalNote = "‡ is or needs another system: it has predictions but no model folder, and is never the best"
+
+func (r *Report) hasExternal() bool {
+	return slices.ContainsFunc(r.Models, func(m Model) bool { return m.External })
+}
+
 func (m Model) label() string {
+	label := m.Name
 	if m.fused() {
-		return m.Name + " †"
+		label += " †"
 	}
-	return m.Name
+	if m.External {
+		label += " ‡"
+	}
+	return label
 }
 
 func (m Model) f1s(s score.Scores, metrics []string) []string {
@@ -95,16 +111,19 @@ func percent(value float64) string { return fmt.Sprintf("%.1f", value) }
 
 // Verdict names the best model.
 func (r *Report) Verdict() string {
-	for _, m := range r.Models {
-		if run, ok := m.Best(); ok && m.Name == r.Best {
-			text := fmt.Sprintf("Best on dev: %s, with %s %s", m.Name, MetricName(m.Metric, run.Dev), percent(m.Score(run.Dev)))
-			if run.Test.ETI.Gold > 0 {
-				text += fmt.Sprintf(" (%s on test)", percent(m.Score(run.Test)))
-			}
-			return text + "."
-		}
+	m, _ := r.Model(r.Best)
+	run, ok := m.Best()
+	if !ok {
+		return "No model is best: none scores above 0 on dev."
 	}
-	return "No model is best: none scores above 0 on dev."
+	text := fmt.Sprintf("Best on dev: %s, with %s %s", m.Name, MetricName(m.Metric, run.Dev), percent(m.Rank()))
+	if test, scored := m.Summary.Test[m.Metric]; scored {
+		text += fmt.Sprintf(" (%s on test)", percent(test.Mean))
+	}
+	if seeds := len(m.finished()); seeds > 1 {
+		text += fmt.Sprintf(", averaged over %d seeds", seeds)
+	}
+	return text + "."
 }
 
 // MetricName spells out score.Best, whose meaning depends on the gold.

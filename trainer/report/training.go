@@ -34,6 +34,8 @@ type Training struct {
 	Precision    string `json:"precision"`
 	Threads      int    `json:"threads"`
 	Parameters   int    `json:"parameters"`
+	// PretrainedParameters is the part of Parameters that came with the encoder.
+	PretrainedParameters int `json:"pretrainedParameters,omitempty"`
 	// Metric is the dev score that chose BestEpoch, which counts from 1.
 	Metric     string               `json:"metric"`
 	BestEpoch  int                  `json:"bestEpoch"`
@@ -44,4 +46,8 @@ type Training struct {
 	SavingSeconds float64 `json:"savingSeconds"`
 	// Resumes counts the times that training went on from a checkpoint.
 	Resumes int `json:"resumes"`
+	// TrainingRate, PredictionRate and PeakMemory are as in Cost. The step that trains measures them.
+	TrainingRate   float64 `json:"trainingRate,omitempty"`
+	PredictionRate float64 `json:"predictionRate,omitempty"`
+	PeakMemory     uint64  `json:"peakMemory,omitempty"`
 }

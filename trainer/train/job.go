@@ -95,6 +95,11 @@ func newTrainer(job Job, modelDir string) (*trainer, error) {
 		Encoder: t.net.EncoderName, Architecture: t.net.Encoder.Architecture, Parameters: t.net.Params.Count(),
 		Metric: cmp.Or(job.Settings.Metric, score.Best),
 	}
+	for _, p := range t.net.Params.All() {
+		if p.Group == layers.Pretrained {
+			t.Record.PretrainedParameters += tensor.Elements(p.Shape)
+		}
+	}
 	if kind.Task == settings.Classifier {
 		t.Record.Metric = "ETI" // the only score that a classifier has
 	}

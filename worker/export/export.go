@@ -41,7 +41,9 @@ func (f *Folder) Check(run record.Run) error {
 	}
 	names := []string{worker.ReportFile, markdownFile, dashboard.ReportFile, analysis.Dir}
 	for _, result := range step.Report.Results {
-		names = append(names, ModelDir(result.Name), predictionsDir(result.Name))
+		if names = append(names, predictionsDir(result.Name)); !result.External {
+			names = append(names, ModelDir(result.Name))
+		}
 	}
 	for _, name := range names {
 		_, ours := l.parts[name]
@@ -52,8 +54,8 @@ func (f *Folder) Check(run record.Run) error {
 	return nil
 }
 
-// Write exports a run whose report is committed, with the seed of each model that is best on dev, and
-// removes what earlier exports wrote for other models.
+// Write exports a run whose report is committed, with the point and seed of each model that are best on
+// dev, and removes what earlier exports wrote for other models.
 func (f *Folder) Write(ctx context.Context, s store.Store, run record.Run) (*report.Report, error) {
 	if err := f.Check(run); err != nil {
 		return nil, err
@@ -76,10 +78,7 @@ func (f *Folder) Write(ctx context.Context, s store.Store, run record.Run) (*rep
 		return nil, err
 	}
 	// Fusions, which come last, are assembled while their members' folders are still in scratch.
-	for _, result := range slices.Backward(step.Report.Results) {
-		if !isBestSeed(r, result) {
-			continue
-		}
+	for _, result := range slices.Backward(step.Report.Kept(r)) {
 		if err := e.result(ctx, result); err != nil {
 			return nil, err
 		}
@@ -102,12 +101,6 @@ func (f *Folder) Write(ctx context.Context, s store.Store, run record.Run) (*rep
 	return r, e.file(worker.ReportFile, append(text, '\n'))
 }
 
-func isBestSeed(r *report.Report, result plan.Result) bool {
-	return slices.ContainsFunc(r.Models, func(m report.Model) bool {
-		return m.Name == result.Name && m.BestSeed != nil && *m.BestSeed == result.Seed
-	})
-}
-
 type exporter struct {
 	worker.Results
 	ledger *ledger
@@ -124,9 +117,10 @@ func (e exporter) result(ctx context.Context, result plan.Result) error {
 		return err
 	}
 	source := result.Key + "/" + manifest.Attempt
-	err = e.folder(ModelDir(result.Name), source, func() (string, error) { return e.model(ctx, result) })
-	if err != nil {
-		return err
+	if !result.External {
+		if err := e.folder(ModelDir(result.Name), source, func() (string, error) { return e.model(ctx, result) }); err != nil {
+			return err
+		}
 	}
 	return e.folder(predictionsDir(result.Name), source, func() (string, error) {
 		dir, err := e.Fetch(ctx, result.Key, worker.PredictionsDir)

@@ -1,4 +1,4 @@
-// Package upload puts the data and encoders that an experiment names on this machine into a cluster's
+// Package upload puts the data, predictions and encoders that an experiment names on this machine into a cluster's
 // store. Each goes under the digest of its files, so the spec changes exactly when they do.
 package upload
 
@@ -88,27 +88,44 @@ func (j *job) findData(ctx context.Context) error {
 	d := &j.spec.Data
 	paths, sums := []*string{&d.Train, &d.Dev, &d.Test}, []*string{&d.SHA256.Train, &d.SHA256.Dev, &d.SHA256.Test}
 	for i, l := range d.Locations() {
-		if l.Path == "" || download.IsURL(l.Path) {
-			j.elsewhere = j.elsewhere || l.Path != "" && l.SHA256 == "" && !strings.HasPrefix(l.Path, "synthetic://")
-			continue
-		}
-		local, err := download.Data(ctx, download.Pinned(j.local(l.Path), l.SHA256), "", nil)
-		var b bundle
-		if err == nil {
-			b, err = dataAt(local)
-		}
-		if errors.Is(err, fs.ErrNotExist) && j.spec.Pod.Volume != nil {
-			j.elsewhere = true
-			continue
-		}
+		err := j.find(ctx, l.Split, l, func(location string) {
+			*paths[i], *sums[i] = location, "" // the digest in the location pins it now
+		})
 		if err != nil {
 			return fmt.Errorf("data.%s: %w", l.Split, err)
 		}
-		j.inputs = append(j.inputs, input{name: l.Split, bundle: b, point: func(location string) {
-			*paths[i], *sums[i] = location, "" // the digest in the location pins it now
-		}})
+	}
+	for i := range j.spec.External {
+		system := &j.spec.External[i]
+		paths := []*string{&system.Dev, &system.Test}
+		for at, l := range system.Locations() {
+			if err := j.find(ctx, system.Name+"-"+l.Split, l, func(location string) { *paths[at] = location }); err != nil {
+				return fmt.Errorf("external[%d].%s: %w", i, l.Split, err)
+			}
+		}
 	}
 	return nil
+}
+
+// find makes an input of the documents at a location, if they are to be sent.
+func (j *job) find(ctx context.Context, name string, l v1alpha1.Location, point func(location string)) error {
+	if l.Path == "" || download.IsURL(l.Path) {
+		j.elsewhere = j.elsewhere || l.Path != "" && l.SHA256 == "" && !strings.HasPrefix(l.Path, "synthetic://")
+		return nil
+	}
+	local, err := download.Data(ctx, download.Pinned(j.local(l.Path), l.SHA256), "", nil)
+	var b bundle
+	if err == nil {
+		b, err = dataAt(local)
+	}
+	if errors.Is(err, fs.ErrNotExist) && j.spec.Pod.Volume != nil {
+		j.elsewhere = true
+		return nil
+	}
+	if err == nil {
+		j.inputs = append(j.inputs, input{name: name, bundle: b, point: point})
+	}
+	return err
 }
 
 func (j *job) findEncoders(ctx context.Context) error {
@@ -134,12 +151,9 @@ func (j *job) findEncoders(ctx context.Context) error {
 }
 
 func (j *job) rename(encoder, location string) {
-	if j.spec.Encoder == encoder {
-		j.spec.Encoder = location
-	}
-	for i, model := range j.spec.Models {
-		if model.Encoder == encoder {
-			j.spec.Models[i].Encoder = location
+	for _, field := range j.spec.EncoderFields() {
+		if *field.Location == encoder {
+			*field.Location = location
 		}
 	}
 }

@@ -95,6 +95,7 @@ func TestUploads(t *testing.T) {
 		"a pod reads the same documents as a local run":  sameDocuments,
 		"only changed data is sent and changes the spec": onlyChanges,
 		"encoders come from folders and the hub":         encoders,
+		"a study's predictions and encoders go along":    study,
 		"what lies elsewhere is left":                    leftAlone,
 		"bad input is refused before anything is sent":   refusals,
 		"a file that changes on its way leaves no copy":  changing,
@@ -166,6 +167,24 @@ func encoders(t *testing.T, b bench) {
 		there, err := hub.Fetch(t.Context(), "", location, nil)
 		if check(t, err); !strings.HasPrefix(location, "s3://") || here.Digest != there.Digest {
 			t.Errorf("%s is not %s", location, name)
+		}
+	}
+}
+
+func study(t *testing.T, b bench) {
+	check(t, os.CopyFS(filepath.Join(b.dir, "ernie"), os.DirFS(filepath.Join(encoderFixtures, "ernie"))))
+	b.write(t, "dev.jsonl", document("predicted on dev"))
+	b.write(t, "test.jsonl", document("predicted on test"))
+	o := b.submit(t, "data: {train: 'synthetic://train'}, models: [{kind: odee, grid: {encoder: [scratch, ernie]}}], "+
+		"external: [{name: other, dev: dev.jsonl, test: test.jsonl}]")
+	if got := o.Models[0].Grid.Encoder; got[0] != "scratch" || !strings.HasPrefix(got[1], "s3://") || o.elsewhere {
+		t.Errorf("got %+v", o)
+	}
+	for _, l := range o.External[0].Locations() {
+		path, err := download.Data(t.Context(), l.Path, t.TempDir(), nil)
+		check(t, err)
+		if text, _ := os.ReadFile(path); string(text) != document("predicted on "+l.Split) {
+			t.Errorf("%s holds %s", l.Path, text)
 		}
 	}
 }

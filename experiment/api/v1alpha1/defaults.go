@@ -2,10 +2,13 @@ package v1alpha1
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"eventsmith.dev/eventsmith/trainer/score"
 	"eventsmith.dev/eventsmith/trainer/settings"
@@ -31,7 +34,7 @@ func (e *Experiment) Default() {
 	}
 }
 
-// Resolved is a model with every default and override applied.
+// Resolved is a model, or one point of its grid, with every default and override applied.
 //
 // +kubebuilder:object:generate=false
 type Resolved struct {
@@ -42,23 +45,75 @@ type Resolved struct {
 	Settings        settings.Training `json:"settings"`
 	CheckpointEvery time.Duration     `json:"checkpointEvery"`
 	Resources       Resources         `json:"resources,omitzero"`
+	// Own holds the settings that the file gives to this model or point alone, by their names there.
+	Own map[string]string `json:"own,omitempty"`
 }
 
 // Pretrained reports whether the model starts from its encoder's weights.
 func (r Resolved) Pretrained() bool { return r.Kind.Pretrained(r.Encoder) }
 
-// Resolve gives the models of a defaulted, valid spec.
-func (s *Spec) Resolve() []Resolved {
-	models := make([]Resolved, len(s.Models))
-	for i, m := range s.Models {
-		models[i] = s.resolve(m)
+// Resolve gives all that a defaulted, valid spec trains with each seed.
+func (s *Spec) Resolve() (all []Resolved) {
+	for _, m := range s.Models {
+		all = append(all, s.Points(m)...)
 	}
-	return models
+	return all
+}
+
+// Points resolves one of the spec's models at each point of its grid. Without a grid it has one.
+func (s *Spec) Points(m Model) (points []Resolved) {
+	for _, point := range m.points() {
+		points = append(points, s.resolve(point))
+	}
+	return points
+}
+
+// VariantOf names the first model of m's kind, or is empty if that is m itself.
+func (s *Spec) VariantOf(m Model) string {
+	first := s.Models[slices.IndexFunc(s.Models, func(other Model) bool { return other.Kind == m.Kind })]
+	if first.Name == m.Name {
+		return ""
+	}
+	return first.Name
+}
+
+// Fuses reports whether the named model or external system may be a member of a fusion.
+func (s *Spec) Fuses(name string) bool {
+	if !ptr.Deref(s.Fuse, true) {
+		return false
+	}
+	for _, m := range s.Models {
+		if m.Name == name {
+			return ptr.Deref(m.Fuse, s.VariantOf(m) == "")
+		}
+	}
+	return slices.ContainsFunc(s.External, func(e External) bool { return e.Name == name && ptr.Deref(e.Fuse, true) })
+}
+
+// EncoderField is a place where a spec names an encoder.
+//
+// +kubebuilder:object:generate=false
+type EncoderField struct {
+	Path     string
+	Location *string
+}
+
+// EncoderFields gives all such places, even those that are empty.
+func (s *Spec) EncoderFields() []EncoderField {
+	fields := []EncoderField{{"spec.encoder", &s.Encoder}}
+	for i := range s.Models {
+		m, path := &s.Models[i], fmt.Sprintf("spec.models[%d]", i)
+		fields = append(fields, EncoderField{path + ".encoder", &m.Encoder})
+		for j := range m.Grid.Encoder {
+			fields = append(fields, EncoderField{fmt.Sprintf("%s.grid.encoder[%d]", path, j), &m.Grid.Encoder[j]})
+		}
+	}
+	return fields
 }
 
 func (s *Spec) resolve(m Model) Resolved {
 	kind, _ := settings.KindNamed(m.Kind)
-	r := Resolved{Name: m.Name, Kind: kind, CheckpointEvery: defaultCheckpointEvery}
+	r := Resolved{Name: m.Name, Kind: kind, CheckpointEvery: defaultCheckpointEvery, Own: m.ownSettings()}
 	r.Resources.Limits = merge(s.Resources.Limits, m.Resources.Limits)
 	r.Resources.Requests = merge(s.Resources.Requests, m.Resources.Requests)
 	if kind.UsesEncoder {

@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -85,7 +86,7 @@ func TestFaultsAreNamedWithLineAndRemedy(t *testing.T) {
 		{"not a number", head + "  training: {headRate: .nan}\n", "spec.training.headRate: must be a number"},
 		{"scalar for list", head + "  seeds: 1\n", "spec.seeds: must be a list"},
 		{"empty item", head + "  seeds: [1, null]\n", "spec.seeds[1]: is empty"},
-		{"bare kind", head + "  models: [odee]\n", "spec.models[0]: must be a mapping with fields from encoder, kind,"},
+		{"bare kind", head + "  models: [odee]\n", "spec.models[0]: must be a mapping with fields from encoder, fuse, grid, kind,"},
 		{"time without unit", head + "  training: {checkpointEvery: 300}\n", "must be a time with its unit"},
 		{"numeric key", head + "  schema: {rename: {types: {1: one}}}\n", "spec.schema.rename.types: has a key that is not text"},
 		{"other kind", strings.Replace(head, "Experiment", "Job", 1), `e.yaml:2: kind: unknown value "Job"; write Experiment`},
@@ -97,6 +98,11 @@ func TestFaultsAreNamedWithLineAndRemedy(t *testing.T) {
 		{"fused name", head + "  models: [{kind: odee, name: ensemble}]\n", "is the name of a fused model"},
 		{"unknown ablation", head + "  ablations: [mfe]\n", `e.yaml:8: spec.ablations[0]: unknown value "mfe"`},
 		{"ablation without members", head + "  models: [{kind: idcnn}]\n  ablations: [hee]\n", "hee needs a classifier"},
+		{"ablation of a variant", head + "  models: [{kind: idcnn}, {kind: idcnn, name: b}]\n  ablations: [mfee]\n", "two taggers among the models that are fused"},
+		{"grid value", head + "  models:\n  - kind: odee\n    grid:\n      dropout:\n      - 0\n      - 1\n", "e.yaml:13: spec.models[0].grid.dropout[1]: must be at least 0 and below 1"},
+		{"grid value twice", head + "  models: [{kind: odee, grid: {headRate: [0.001, 1e-3]}}]\n", "grid.headRate[1]: is listed twice"},
+		{"grid without a list", head + "  models: [{kind: odee, grid: {headRate: 0.001}}]\n", "grid.headRate: must be a list"},
+		{"system with a model's name", head + "  external: [{name: odee, dev: d, test: t}]\n", `external[0].name: a model or another system is named "odee"`},
 		{"path as name", head + "  models: [{kind: odee, name: ../x}]\n", "names a folder"},
 		{"useless encoder", head + "  models: [{kind: idcnn, encoder: x}]\n", "idcnn learns its own embeddings"},
 		{"recipe of a baseline", head + "  models: [{kind: idcnn, training: {recipe: printed}}]\n", "only odee has recipes"},
@@ -163,6 +169,17 @@ func TestAnAblationHoldsOnlyWhereItLeavesSomethingOut(t *testing.T) {
 		if got := models[i].Settings.Without; got != want {
 			t.Errorf("%s is without %q, want %q", models[i].Name, got, want)
 		}
+	}
+}
+
+func TestAGridStandsOverTheModelsOwnSettings(t *testing.T) {
+	var got []string
+	for _, m := range parse(t, head+"  models: [{kind: odee, training: {epochs: 9, dropout: 0}, grid: {epochs: [1, 2], encoder: [scratch, bert]}}]\n").Spec.Resolve() {
+		got = append(got, fmt.Sprint(m.Encoder, " ", m.Settings.Epochs, m.Settings.Dropout, m.Settings.BatchSize))
+	}
+	// Each point has the defaults of its own encoder.
+	if want := []string{"scratch 1 0 16", "scratch 2 0 16", "bert 1 0 8", "bert 2 0 8"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -59,11 +59,8 @@ func (s *StepStatus) SetProgress(p report.Progress) {
 // SetBest shows the report's best model and its dev score.
 func (s *Status) SetBest(r *report.Report) {
 	s.BestModel, s.BestScore = r.Best, nil
-	for _, model := range r.Models {
-		if run, ok := model.Best(); ok && model.Name == r.Best {
-			score, _ := run.Dev.Metric(model.Metric) // the report was built on this metric
-			s.BestScore = rounded(score, 1)
-		}
+	if model, ok := r.Model(r.Best); ok {
+		s.BestScore = rounded(model.Rank(), 1)
 	}
 }
 

@@ -21,10 +21,12 @@ const (
 	MFEE = "mfee"
 	// HEE is MFHEE without its fusion: the best classifier gates the best tagger.
 	HEE = "hee"
+	// Combined fuses the members of Ensemble and other systems' predictions. It has no model folder.
+	Combined = "combined"
 )
 
 // Fused lists them.
-var Fused = []string{MFHEE, Ensemble, MFEE, HEE}
+var Fused = []string{MFHEE, Ensemble, MFEE, HEE, Combined}
 
 // The values of Data.Unit.
 const (
@@ -60,12 +62,14 @@ type Experiment struct {
 
 // Spec says what to train, and on what.
 //
-// +kubebuilder:validation:XValidation:rule="(has(self.encoder) && size(self.encoder) > 0) || (has(self.models) && size(self.models) > 0 && self.models.all(m, m.kind in ['rnn-attention', 'idcnn'] || (has(m.encoder) && size(m.encoder) > 0)))",message="is required: give a hub id such as google-bert/bert-base-cased, an s3:// prefix, or scratch for a small encoder that needs no download",fieldPath=".encoder"
+// +kubebuilder:validation:XValidation:rule="(has(self.encoder) && size(self.encoder) > 0) || (has(self.models) && size(self.models) > 0 && self.models.all(m, m.kind in ['rnn-attention', 'idcnn'] || (has(m.encoder) && size(m.encoder) > 0) || (has(m.grid) && has(m.grid.encoder))))",message="is required: give a hub id such as google-bert/bert-base-cased, an s3:// prefix, or scratch for a small encoder that needs no download",fieldPath=".encoder"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.recipe) || !has(self.models) || size(self.models) == 0 || self.models.exists(m, m.kind == 'odee')",message="only odee has recipes, and no model is of that kind",fieldPath=".training.recipe"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.without) || !has(self.models) || size(self.models) == 0 || self.models.exists(m, m.kind == 'odee')",message="only odee has ablations, and no model is of that kind",fieldPath=".training.without"
-// +kubebuilder:validation:XValidation:rule="!has(self.models) || !has(self.seeds) || size(self.models) * size(self.seeds) <= 500",message="may have at most 500 trainings (models times seeds); split the experiment",fieldPath=".seeds"
-// +kubebuilder:validation:XValidation:rule="!has(self.ablations) || !('mfee' in self.ablations) || !has(self.models) || size(self.models) == 0 || size(self.models.filter(m, m.kind in ['bert-bilstm-crf', 'idcnn', 'bert-globalpointer'])) > 1",message="mfee needs at least two taggers among the models: bert-bilstm-crf, idcnn or bert-globalpointer",fieldPath=".ablations"
-// +kubebuilder:validation:XValidation:rule="!has(self.ablations) || !('hee' in self.ablations) || !has(self.models) || size(self.models) == 0 || (self.models.exists(m, m.kind in ['rnn-attention', 'bert-rcnn', 'ernie-dpcnn']) && self.models.exists(m, m.kind in ['bert-bilstm-crf', 'idcnn', 'bert-globalpointer']))",message="hee needs a classifier and a tagger among the models, such as bert-rcnn and idcnn",fieldPath=".ablations"
+// +kubebuilder:validation:XValidation:rule="!has(self.ablations) || !('mfee' in self.ablations) || !has(self.models) || size(self.models) == 0 || size(self.models.filter(m, m.kind in ['bert-bilstm-crf', 'idcnn', 'bert-globalpointer'] && m.?fuse.orValue(true))) > 1",message="mfee needs at least two taggers among the models that are fused: bert-bilstm-crf, idcnn or bert-globalpointer",fieldPath=".ablations"
+// +kubebuilder:validation:XValidation:rule="!has(self.ablations) || !('hee' in self.ablations) || !has(self.models) || size(self.models) == 0 || (self.models.exists(m, m.kind in ['rnn-attention', 'bert-rcnn', 'ernie-dpcnn'] && m.?fuse.orValue(true)) && self.models.exists(m, m.kind in ['bert-bilstm-crf', 'idcnn', 'bert-globalpointer'] && m.?fuse.orValue(true)))",message="hee needs a classifier and a tagger among the models that are fused, such as bert-rcnn and idcnn",fieldPath=".ablations"
+// +kubebuilder:validation:XValidation:rule="!has(self.ablations) || size(self.ablations) == 0 || !has(self.fuse) || self.fuse",message="are fused models, and fuse is false; remove one of the two",fieldPath=".ablations"
+// +kubebuilder:validation:XValidation:rule="!has(self.models) || self.models.map(m, has(m.grid) ? size(m.grid.?encoder.orValue(['e'])) * size(m.grid.?epochs.orValue([0])) * size(m.grid.?batchSize.orValue([0])) * size(m.grid.?encoderRate.orValue([0.0])) * size(m.grid.?headRate.orValue([0.0])) * size(m.grid.?warmup.orValue([0.0])) * size(m.grid.?weightDecay.orValue([0.0])) * size(m.grid.?clipNorm.orValue([0.0])) * size(m.grid.?dropout.orValue([0.0])) * size(m.grid.?windowTokens.orValue([0])) : 1).sum() * (has(self.seeds) && size(self.seeds) > 0 ? size(self.seeds) : 1) <= 500",message="may have at most 500 trainings (models and grid points, times seeds); try fewer, or split the experiment",fieldPath=".models"
+// +kubebuilder:validation:XValidation:rule="!has(self.external) || self.external.all(e, has(self.models) && size(self.models) > 0 ? !self.models.exists(m, (has(m.name) && size(m.name) > 0 ? m.name : m.kind) == e.name) : !(e.name in ['odee', 'rnn-attention', 'bert-rcnn', 'ernie-dpcnn', 'bert-bilstm-crf', 'idcnn', 'bert-globalpointer']))",message="a system has the name of a model; give each its own",fieldPath=".external"
 type Spec struct {
 	// Data locates the annotated corpus.
 	Data Data `json:"data"`
@@ -85,6 +89,15 @@ type Spec struct {
 	// +kubebuilder:validation:MaxItems=2
 	// +kubebuilder:validation:items:Enum=mfee;hee
 	Ablations []string `json:"ablations,omitempty"`
+	// External lists other systems, whose predictions are scored and compared beside the models'.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	External []External `json:"external,omitempty"`
+	// Fuse says whether any fused model is made. The default is true.
+	// +optional
+	Fuse *bool `json:"fuse,omitempty"`
 	// Training overrides the default settings of every model.
 	// +optional
 	Training Training `json:"training,omitzero"`
@@ -198,6 +211,7 @@ func (d *Data) Locations() []Location {
 // Model is one extractor to train.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.encoder) || size(self.encoder) == 0 || !(self.kind in ['rnn-attention', 'idcnn'])",message="this kind learns its own embeddings and takes no encoder; remove this field",fieldPath=".encoder"
+// +kubebuilder:validation:XValidation:rule="!has(self.grid) || !has(self.grid.encoder) || !(self.kind in ['rnn-attention', 'idcnn'])",message="this kind learns its own embeddings and takes no encoder; remove this field",fieldPath=".grid.encoder"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.recipe) || self.kind == 'odee'",message="only odee has recipes; remove this field",fieldPath=".training.recipe"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.without) || self.kind == 'odee'",message="only odee has ablations; remove this field",fieldPath=".training.without"
 // +kubebuilder:validation:XValidation:rule="!has(self.training) || !has(self.training.metric) || self.training.metric == 'ETI' || !(self.kind in ['rnn-attention', 'bert-rcnn', 'ernie-dpcnn'])",message="this kind finds event types only, so its metric is always ETI",fieldPath=".training.metric"
@@ -210,7 +224,7 @@ type Model struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([a-z0-9._-]*[a-z0-9])?)?$')",message="names a folder: use up to 63 lower-case letters, digits, '-', '_' and '.', starting and ending with a letter or digit"
-	// +kubebuilder:validation:XValidation:rule="!(self in ['mfhee', 'ensemble', 'mfee', 'hee'])",message="is the name of a fused model; choose another"
+	// +kubebuilder:validation:XValidation:rule="!(self in ['mfhee', 'ensemble', 'mfee', 'hee', 'combined'])",message="is the name of a fused model; choose another"
 	Name string `json:"name,omitempty"`
 	// Encoder replaces the experiment's encoder.
 	// +optional
@@ -218,6 +232,14 @@ type Model struct {
 	// Training overrides the experiment's settings, field by field.
 	// +optional
 	Training Training `json:"training,omitzero"`
+	// Grid lists values to try in place of encoder and training. The combination with the highest mean
+	// dev score over the seeds becomes the model.
+	// +optional
+	Grid Grid `json:"grid,omitzero"`
+	// Fuse says whether the model joins the fusions. By default the first model of each kind does, and
+	// later ones, its variants, do not.
+	// +optional
+	Fuse *bool `json:"fuse,omitempty"`
 	// Resources overrides the experiment's resources, name by name.
 	// +optional
 	Resources Resources `json:"resources,omitzero"`

@@ -53,10 +53,15 @@ func (s *Spec) validate(f *strict.Faults) {
 	s.Resources.validate(f, "spec.resources")
 	f.AtMost("spec.models", "models", len(s.Models), mostListed)
 	f.AtMost("spec.seeds", "seeds", len(s.Seeds), mostListed)
-	f.AtMost("spec.seeds", "trainings (models times seeds)", len(s.Models)*len(s.Seeds), mostTrainings)
 	if len(s.Models) > mostListed || len(s.Seeds) > mostListed {
 		return
 	}
+	points := 0
+	for _, m := range s.Models {
+		points += m.Grid.size()
+	}
+	f.AtMost("spec.models", "trainings (models and grid points, times seeds)", points*len(s.Seeds), mostTrainings)
+	s.validateExternal(f)
 	for i, seed := range s.Seeds {
 		path := fmt.Sprintf("spec.seeds[%d]", i)
 		f.AtLeast(path, new(int(seed)), 0)
@@ -82,10 +87,10 @@ func (s *Spec) validate(f *strict.Faults) {
 		}
 		m.validate(f, path, kind)
 		if slices.ContainsFunc(s.Models[:i], func(other Model) bool { return other.Name == m.Name }) {
-			f.Add(path+".name", "two models are named %q; give each its own name", m.Name)
+			f.Add(path+".name", "two models are named %q; give each its own name, such as %[1]s-2", m.Name)
 		}
 		anyRecipes = anyRecipes || hasRecipes(kind)
-		lacksEncoder = lacksEncoder || kind.UsesEncoder && cmp.Or(m.Encoder, s.Encoder) == ""
+		lacksEncoder = lacksEncoder || kind.UsesEncoder && cmp.Or(m.Encoder, s.Encoder) == "" && m.Grid.Encoder == nil
 	}
 	if s.Training.Recipe != nil && !anyRecipes {
 		f.Add("spec.training.recipe", "only odee has recipes, and no model is of that kind")
@@ -101,18 +106,21 @@ func (s *Spec) validate(f *strict.Faults) {
 func (s *Spec) validateAblations(f *strict.Faults) {
 	count := map[settings.Task]int{}
 	for _, m := range s.Models {
-		kind, _ := settings.KindNamed(m.Kind)
-		count[kind.Task]++
+		if kind, _ := settings.KindNamed(m.Kind); s.Fuses(m.Name) {
+			count[kind.Task]++
+		}
 	}
 	for i, name := range s.Ablations {
 		path := fmt.Sprintf("spec.ablations[%d]", i)
 		switch f.OneOf(path, name, MFEE, HEE); {
 		case slices.Index(s.Ablations, name) < i:
 			f.Add(path, "%q is listed twice", name)
+		case s.Fuse != nil && !*s.Fuse:
+			f.Add(path, "is a fused model, and spec.fuse is false; remove one of the two")
 		case name == MFEE && count[settings.Tagger] < 2:
-			f.Add(path, "mfee needs at least two taggers among the models: bert-bilstm-crf, idcnn or bert-globalpointer")
+			f.Add(path, "mfee needs at least two taggers among the models that are fused: bert-bilstm-crf, idcnn or bert-globalpointer")
 		case name == HEE && (count[settings.Classifier] == 0 || count[settings.Tagger] == 0):
-			f.Add(path, "hee needs a classifier and a tagger among the models, such as bert-rcnn and idcnn")
+			f.Add(path, "hee needs a classifier and a tagger among the models that are fused, such as bert-rcnn and idcnn")
 		}
 	}
 }
@@ -133,15 +141,24 @@ func (d *Data) validate(f *strict.Faults) {
 	}
 }
 
+func validateName(f *strict.Faults, path, name string) {
+	if slices.Contains(Fused, name) {
+		f.Add(path, "%q is the name of a fused model; choose another", name)
+	} else if !modelName.MatchString(name) {
+		f.Add(path, "%q names a folder: use up to 63 lower-case letters, digits, '-', '_' and '.', starting and ending with a letter or digit", name)
+	}
+}
+
 func (m *Model) validate(f *strict.Faults, path string, kind settings.Kind) {
-	if slices.Contains(Fused, m.Name) {
-		f.Add(path+".name", "%q is the name of a fused model; choose another", m.Name)
-	} else if !modelName.MatchString(m.Name) {
-		f.Add(path+".name", "%q names a folder: use up to 63 lower-case letters, digits, '-', '_' and '.', starting and ending with a letter or digit", m.Name)
-	}
+	validateName(f, path+".name", m.Name)
+	const noEncoder = "%s learns its own embeddings and takes no encoder; remove this field"
 	if m.Encoder != "" && !kind.UsesEncoder {
-		f.Add(path+".encoder", "%s learns its own embeddings and takes no encoder; remove this field", kind.Name)
+		f.Add(path+".encoder", noEncoder, kind.Name)
 	}
+	if m.Grid.Encoder != nil && !kind.UsesEncoder {
+		f.Add(path+".grid.encoder", noEncoder, kind.Name)
+	}
+	m.Grid.validate(f, path+".grid")
 	if m.Training.Recipe != nil && !hasRecipes(kind) {
 		f.Add(path+".training.recipe", "only odee has recipes; remove this field")
 	}

@@ -1,0 +1,80 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/trainer/candidate"
+	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/report"
+	"eventsmith.dev/eventsmith/trainer/score"
+)
+
+// external holds another system's predictions by split, in the order of the gold.
+type external map[string][]event.Document
+
+// externals reads the predictions of other systems, by their names. The warnings are for the report.
+func (src Source) externals(ctx context.Context, s splits) (systems map[string]external, warnings []string, err error) {
+	systems = map[string]external{}
+	gold := map[string][]event.Document{dev: s[devAt].Docs, test: s[testAt].Docs}
+	var errs []error
+	for i, system := range src.External {
+		systems[system.Name] = external{}
+		for _, l := range system.Locations() {
+			predicted, notes, err := src.predictions(ctx, l, gold[l.Split])
+			if err != nil {
+				errs = append(errs, fmt.Errorf("external[%d].%s: %w", i, l.Split, err))
+			}
+			systems[system.Name][l.Split] = predicted
+			for _, note := range notes {
+				warnings = append(warnings, fmt.Sprintf("reading %s's %s: %s (%d)", system.Name, l.Split, note.What, note.Count))
+			}
+		}
+	}
+	return systems, warnings, errors.Join(errs...)
+}
+
+func (src Source) predictions(ctx context.Context, l v1alpha1.Location, gold []event.Document) ([]event.Document, []corpus.Note, error) {
+	path, err := src.fetch(ctx, l)
+	if err != nil {
+		return nil, nil, err
+	}
+	predicted, source, err := corpus.Load(path, corpus.Options{Name: Shown(l.Path)})
+	if err != nil {
+		return nil, nil, err
+	}
+	predicted, _ = src.Schema.Relabelling().Apply(predicted)
+	paired, missing, err := score.Pair(gold, predicted)
+	if len(missing) > 0 {
+		err = fmt.Errorf(`%d of the %d documents have no prediction, the first being %q; give each a line, with "events": [] where nothing was found`,
+			len(missing), len(gold), missing[0])
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s does not pair with the experiment's %s split:\n%w\n"+
+			"a run without this system leaves the ids and texts to predict on in predictions/NAME/%[2]s.jsonl", Shown(l.Path), l.Split, err)
+	}
+	return paired, source.Notes, nil
+}
+
+// write gives the system the files by which a trained model is scored and fused.
+func (e external) write(dir string, schema event.Schema) error {
+	// The system has applied its own thresholds, so all that it gives passes.
+	const least = candidate.Floor
+	errs := []error{writeJSON(filepath.Join(dir, recordFile), report.Training{
+		Thresholds: candidate.Thresholds{Type: least, Trigger: least, Argument: least, Link: least, Attribute: least},
+	})}
+	for split, docs := range e {
+		sets := make([]candidate.Set, len(docs))
+		for i, doc := range docs {
+			sets[i] = candidate.Of(doc, schema)
+		}
+		errs = append(errs,
+			WriteDocuments(filepath.Join(dir, splitFile(PredictionsDir, split)), docs),
+			writeJSON(filepath.Join(dir, splitFile(candidatesDir, split)), sets...))
+	}
+	return errors.Join(errs...)
+}

@@ -91,7 +91,7 @@ func (d *dashboard) downloadModel(w http.ResponseWriter, r *http.Request, e Expe
 		return err
 	}
 	name := r.PathValue("model")
-	if !slices.ContainsFunc(res.trained(), func(m report.Model) bool { return m.Name == name }) {
+	if !slices.ContainsFunc(res.trained(), func(m report.Model) bool { return m.Name == name && !m.External }) {
 		return missing("The experiment has no trained model named " + name + ".")
 	}
 	pieces, err := d.source.model(r.Context(), e, name)

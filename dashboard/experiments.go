@@ -18,7 +18,8 @@ import (
 // logTail is how much of a log a page shows; the rest is a download.
 const logTail = 128 << 10
 
-var seedSuffix = regexp.MustCompile(`-seed-?\d+$`)
+// stepSuffix is what a training's name adds to its model's: the grid point and the seed.
+var stepSuffix = regexp.MustCompile(`(-P\d+)?(-seed-?\d+)?$`)
 
 // Running reports whether the experiment's clock is going.
 func (e Experiment) Running() bool {
@@ -70,7 +71,7 @@ func (e Experiment) Leader() (leader *v1alpha1.StepStatus) {
 }
 
 func (e Experiment) classifies(step v1alpha1.StepStatus) bool {
-	name := seedSuffix.ReplaceAllString(trainedBy(step), "")
+	name := stepSuffix.ReplaceAllString(trainedBy(step), "")
 	if at := slices.IndexFunc(e.models, func(m v1alpha1.Model) bool { return m.Name == name }); at >= 0 {
 		name = e.models[at].Kind
 	}

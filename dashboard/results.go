@@ -102,7 +102,8 @@ func (r *results) Cautions() []string {
 
 // Sections gives the parts of the results page that have something to show.
 func (r *results) Sections() []section {
-	return filled(r.scores(), r.subsets(), r.attributes(), r.heatMap(false), r.heatMap(true), r.fusion(), r.detection(), r.models())
+	return filled(r.scores(), r.medians(), r.differences(), r.unseen(), r.grids(), r.subsets(), r.attributes(),
+		r.heatMap(false), r.heatMap(true), r.fusion(), r.detection(), r.models(), r.costs())
 }
 
 func filled(sections ...section) []section {
@@ -120,6 +121,9 @@ func (r *results) nameCell(m report.Model) cell {
 	c := words(m.Name)
 	if run, _ := m.Best(); run.Fusion != nil {
 		c.Note = "fused"
+	}
+	if m.External {
+		c.Note = "predictions only"
 	}
 	if m.Name == r.Best {
 		c.Note, c.Class = "★ best on dev", "winner"

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -27,7 +28,7 @@ func overSeeds(m report.Model, s split, metric string, measure func(score.Counts
 	if values == nil {
 		return notApplicable
 	}
-	c := spread(values)
+	c := mean(report.SpreadOf(values))
 	if c.Title = describeCounts(counts); len(values) > 1 {
 		c.Title = fmt.Sprintf("By seed: %.1f", values)
 	}
@@ -155,19 +156,22 @@ func levelTable(model string, level report.FusionLevel) table {
 }
 
 func (r *results) models() section {
-	t := table{Head: []string{"Model", "Encoder", "Device", "Parameters", "Best epoch", "Time"}}
+	t := table{Head: []string{"Model", "Encoder", "Own settings", "Device", "Best epoch", "Time"}}
 	if r.path != "" {
 		t.Head = append(t.Head, "Download")
 	}
 	for _, m := range r.trained() {
-		row := []cell{r.nameCell(m), words(dash), words(dash), notApplicable, notApplicable, notApplicable}
+		row := []cell{r.nameCell(m), words(dash), words(dash), words(dash), notApplicable, notApplicable}
 		if run, _ := m.Best(); run.Training != nil {
 			tr := run.Training
 			epoch, seconds := count(tr.BestEpoch), number(tr.Seconds, "%.0f")
 			epoch.Note, seconds.Text = fmt.Sprintf("of %d", len(tr.Epochs)), duration(time.Duration(tr.Seconds)*time.Second)
-			row = append(row[:1], words(redact.URL(tr.Encoder)), words(tr.Device+", "+tr.Precision), number(float64(tr.Parameters)/1e6, "%.2f M"), epoch, seconds)
+			row = append(row[:1], words(redact.URL(tr.Encoder)), cell{Text: cmp.Or(m.Settings.String(), dash), Class: "prose"},
+				words(tr.Device+", "+tr.Precision), epoch, seconds)
 		}
-		if r.path != "" {
+		if r.path != "" && m.External {
+			row = append(row, words("predictions only"))
+		} else if r.path != "" {
 			row = append(row, cell{Text: m.Name + ".zip", Link: r.path + "/models/" + url.PathEscape(m.Name)})
 		}
 		t.Rows = append(t.Rows, row)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
 )
 
@@ -73,18 +74,20 @@ func change(by float64) cell {
 	return c
 }
 
-// spread gives the mean, with the sample standard deviation if there are several values.
-func spread(values []float64) cell {
-	var mean, squares float64
-	for _, v := range values {
-		mean += v / float64(len(values))
+// mean shows the mean, with the standard deviation if there are several seeds.
+func mean(s report.Spread) cell {
+	c := percentIf(s.Seeds > 0, s.Mean)
+	if s.Seeds > 1 {
+		c.Note = fmt.Sprintf("± %.1f", s.Deviation)
 	}
-	for _, v := range values {
-		squares += (v - mean) * (v - mean)
-	}
-	c := percent(mean)
-	if len(values) > 1 {
-		c.Note = fmt.Sprintf("± %.1f", math.Sqrt(squares/float64(len(values)-1)))
+	return c
+}
+
+// median shows the median, with the range if there are several seeds.
+func median(s report.Spread) cell {
+	c := percentIf(s.Seeds > 0, s.Median)
+	if s.Seeds > 1 {
+		c.Note = fmt.Sprintf("%.1f–%.1f", s.Min, s.Max)
 	}
 	return c
 }

@@ -36,8 +36,10 @@ func (r *results) medians() section {
 
 func (r *results) unseen() section {
 	sec := section{ID: "unseen", Title: "Test without the texts of train", Note: r.UnseenNote()}
-	if sec.Note != "" {
-		sec.Tables = []table{r.spreadTable(func(all report.Summary) map[string]report.Spread { return all.UnseenTest }, mean)}
+	if sec.Note != "" && r.UnseenTest > 0 {
+		t := r.spreadTable(func(all report.Summary) map[string]report.Spread { return all.UnseenTest }, mean)
+		t.Split = "test"
+		sec.Note, sec.Tables = sec.Note+" The table shows when Test is chosen.", []table{t}
 	}
 	return sec
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/trainer/candidate"
@@ -34,8 +36,25 @@ func (src Source) externals(ctx context.Context, s splits) (systems map[string]e
 				warnings = append(warnings, fmt.Sprintf("reading %s's %s: %s (%d)", system.Name, l.Split, note.What, note.Count))
 			}
 		}
+		if labels := systems[system.Name].strangeLabels(s); len(labels) > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s predicts labels that no split has, which count as wrong: %s; if they are the data's under other names, "+
+				"rename them in its files", system.Name, strings.Join(labels[:min(len(labels), shownLabels)], ", ")))
+		}
 	}
 	return systems, warnings, errors.Join(errs...)
+}
+
+// shownLabels is how many labels a warning names.
+const shownLabels = 10
+
+// strangeLabels gives the types and roles that the system predicts and the corpus lacks.
+func (e external) strangeLabels(s splits) []string {
+	labels := func(docs ...[]event.Document) []string {
+		schema := event.InferSchema(slices.Concat(docs...))
+		return slices.Concat(schema.TypeNames(), schema.Roles())
+	}
+	known := labels(s[trainAt].Docs, s[devAt].Docs, s[testAt].Docs)
+	return slices.DeleteFunc(labels(e[dev], e[test]), func(label string) bool { return slices.Contains(known, label) })
 }
 
 func (src Source) predictions(ctx context.Context, l v1alpha1.Location, gold []event.Document) ([]event.Document, []corpus.Note, error) {

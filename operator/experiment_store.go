@@ -81,7 +81,7 @@ func consult(ctx context.Context, s store.Store, run record.Run) (*results, erro
 
 func (r *results) lookUp(ctx context.Context, s store.Store) error {
 	steps := r.steps[1:]
-	found, err := forEach(ctx, steps, func(ctx context.Context, step plan.Step) (bool, error) { return has(ctx, s, step.Key) })
+	found, err := forEach(ctx, steps, func(ctx context.Context, step plan.Step) (bool, error) { return store.Has(ctx, s, step.Key) })
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (r *results) lookUp(ctx context.Context, s store.Store) error {
 // not be the one that was fused and scored. It looks once more, as the lookups ran in no order.
 func (r *results) dropIfOrphaned(ctx context.Context, s store.Store, step plan.Step) (err error) {
 	for _, key := range step.Needs {
-		if r.committed[key], err = has(ctx, s, key); err != nil {
+		if r.committed[key], err = store.Has(ctx, s, key); err != nil {
 			return err
 		}
 		if !r.committed[key] {
@@ -109,11 +109,6 @@ func (r *results) dropIfOrphaned(ctx context.Context, s store.Store, step plan.S
 		}
 	}
 	return nil
-}
-
-func has(ctx context.Context, s store.Store, key string) (bool, error) {
-	_, found, err := store.Lookup(ctx, s, key)
-	return found, discardDamaged(ctx, s, key, err)
 }
 
 // discardDamaged removes a result if err says that it is damaged, so that it is made again.

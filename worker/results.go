@@ -17,12 +17,11 @@ const (
 	// documentsFile holds a split, and findingsFile what prepare found in the three.
 	documentsFile = "documents.jsonl"
 	findingsFile  = "findings.json"
-	// ReportFile holds a report.Report.
-	ReportFile = "report.json"
-	// ModelDir holds a model folder. That of a fusion lacks its members, which have their own keys.
-	ModelDir = "model"
+	// ReportFile and ModelDir are where package record reads them.
+	ReportFile = record.ReportFile
+	ModelDir   = record.ModelDir
 	// PredictionsDir and candidatesDir each hold dev.jsonl and test.jsonl.
-	PredictionsDir = "predictions"
+	PredictionsDir = record.PredictionsDir
 	candidatesDir  = "candidates"
 	recordFile     = record.RecordFile
 )
@@ -47,13 +46,9 @@ func (r Results) newDir() (string, error) { return os.MkdirTemp(r.Scratch, "") }
 // errLost marks a result that the store lacks, or held damaged and now lacks.
 var errLost = errors.New("run the experiment again to make it anew")
 
-// Has reports whether a key is committed. A damaged manifest is removed, as it would otherwise stand
-// in the way of that result for good.
+// Has is store.Has, with an error that ExitCode knows.
 func (r Results) Has(ctx context.Context, key string) (bool, error) {
-	_, found, err := store.Lookup(ctx, r.Store, key)
-	if errors.Is(err, store.ErrDamaged) {
-		err = store.Remove(ctx, r.Store, key)
-	}
+	found, err := store.Has(ctx, r.Store, key)
 	return found, unavailable(err)
 }
 

@@ -15,10 +15,6 @@ import (
 	"eventsmith.dev/eventsmith/trainer/report"
 )
 
-// BusVariable names the environment variable that gives a step the URL of NATS, which may hold a
-// password and so stays off the command line.
-const BusVariable = "EVENTSMITH_NATS_URL"
-
 // Worker makes one attempt at a step.
 type Worker struct {
 	Results

@@ -16,13 +16,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/operator"
 	"eventsmith.dev/eventsmith/operator/config"
 )
-
-const busVariable = "EVENTSMITH_NATS_URL"
 
 func main() {
 	logger := logr.FromSlogHandler(slog.NewJSONHandler(redact.Writer(os.Stderr), nil))
@@ -35,13 +34,13 @@ func main() {
 }
 
 func command() *cobra.Command {
-	o := operator.Options{BusURL: os.Getenv(busVariable), Registry: metrics.Registry}
+	o := operator.Options{BusURL: os.Getenv(bus.URLVariable), Registry: metrics.Registry}
 	var file, dashboard string
 	cmd := &cobra.Command{
 		Use:   "eventsmith-operator --config FILE --namespace NAME",
 		Short: "Run the Experiments and Extractions of one namespace",
 		Long: "Run the Experiments and Extractions of one namespace.\n\n" +
-			"The store's endpoint and credentials come from the AWS_* variables, and the URL of NATS from " + busVariable + ".",
+			"The store's endpoint and credentials come from the AWS_* variables, and the URL of NATS from " + bus.URLVariable + ".",
 		Example:       "  eventsmith-operator --config config.yaml --namespace nlp --leader-elect=false",
 		Args:          cobra.NoArgs,
 		SilenceUsage:  true,

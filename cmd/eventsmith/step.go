@@ -52,7 +52,7 @@ written, and the reason for a failure holds no credential and no text of the cor
 	flags.StringVar(&p.Store, "store", "", "folder or s3://bucket/prefix")
 	flags.StringVar(&p.Scratch, "scratch", "", "folder for work in progress")
 	flags.StringVar(&messageFile, "message", "", "file that gets the reason for a failure")
-	flags.StringVar(&p.Run, "run", "", "the run's name on the bus, whose URL is in "+worker.BusVariable)
+	flags.StringVar(&p.Run, "run", "", "the run's name on the bus, whose URL is in "+bus.URLVariable)
 	flags.IntVar(&p.Attempt, "attempt", 1, "the attempt's number")
 	flags.IntVar(&p.Threads, "threads", 0, "threads to use (default all)")
 	return cmd
@@ -79,7 +79,7 @@ func doStep(ctx context.Context, p child.Process, file string) error {
 	if w.Store, err = store.Open(p.Store); err != nil {
 		return err
 	}
-	w.Bus = bus.NewPublisher(os.Getenv(worker.BusVariable))
+	w.Bus = bus.NewPublisher(os.Getenv(bus.URLVariable))
 	slog.Info("started", "step", step.Name, "key", step.Key, "attempt", w.Attempt, "threads", w.Threads, "pid", os.Getpid())
 	err = w.Do(ctx, step)
 	if lost := w.Bus.Close(); lost != nil {

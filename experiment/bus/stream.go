@@ -12,6 +12,10 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
+// URLVariable names the environment variable that gives the URL of NATS, which may hold a password and so
+// stays off the command line.
+const URLVariable = "EVENTSMITH_NATS_URL"
+
 const (
 	retryWait      = 250 * time.Millisecond
 	requestTimeout = 5 * time.Second

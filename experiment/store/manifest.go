@@ -131,6 +131,16 @@ func Lookup(ctx context.Context, s Store, key string) (Manifest, bool, error) {
 	return m, true, nil
 }
 
+// Has reports whether a key is committed. A damaged manifest is removed, as it would otherwise stand
+// in the way of that result for good.
+func Has(ctx context.Context, s Store, key string) (bool, error) {
+	_, found, err := Lookup(ctx, s, key)
+	if errors.Is(err, ErrDamaged) {
+		err = Remove(ctx, s, key)
+	}
+	return found, err
+}
+
 func parseManifest(key string, data []byte) (Manifest, error) {
 	var m Manifest
 	err := json.Unmarshal(data, &m)

@@ -11,7 +11,6 @@ import (
 	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
-	"eventsmith.dev/eventsmith/worker"
 	"eventsmith.dev/eventsmith/worker/child"
 )
 
@@ -138,7 +137,7 @@ func (r *runner) execute(ctx context.Context, a attempt) child.Ending {
 	defer log.Close()
 	ending := child.Process{
 		Store: r.results.Store.String(), Scratch: r.folder.Scratch, Run: r.watch.run, Attempt: a.number, Threads: a.place.threads,
-		Environment: append(a.place.environment(), worker.BusVariable+"="+r.watch.url),
+		Environment: append(a.place.environment(), bus.URLVariable+"="+r.watch.url),
 	}.Do(ctx, a.step, log)
 	if ending.Exit == child.Killed {
 		ending.Reason = "killed, most likely for lack of memory; lower --parallel, training.batchSize or training.windowTokens"

@@ -13,7 +13,6 @@ import (
 	"eventsmith.dev/eventsmith/experiment/bus/embedded"
 	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/redact"
-	"eventsmith.dev/eventsmith/worker"
 	"eventsmith.dev/eventsmith/worker/child"
 	"eventsmith.dev/eventsmith/worker/progress"
 )
@@ -44,7 +43,7 @@ func newWatch(run, natsDir string, out io.Writer, j *journal) *watch {
 
 // listen uses the NATS server that the environment names, or else one of its own.
 func (w *watch) listen(natsDir string) error {
-	if w.url = os.Getenv(worker.BusVariable); w.url == "" {
+	if w.url = os.Getenv(bus.URLVariable); w.url == "" {
 		server, err := embedded.Start(natsDir)
 		if err != nil {
 			return err

@@ -44,7 +44,11 @@ func (t task) fuse(ctx context.Context, p *plan.Fusion) error {
 		design.Without, design.Members, devSets = fusion.Trees, pick(members, best), pick(devSets, best)
 		p = &plan.Fusion{Members: pick(p.Members, best), Corpus: p.Corpus, Metric: p.Metric}
 	}
-	model, crossFitted, err := fusion.Fit(design, devDocs, devSets, p.Metric)
+	trainDocs, err := readLines[event.Document](ctx, t.Results, p.Corpus.Train, documentsFile)
+	if err != nil {
+		return err
+	}
+	model, crossFitted, err := fusion.Fit(design, trainDocs, devDocs, devSets, p.Metric)
 	if err != nil {
 		return err
 	}

@@ -47,13 +47,10 @@ func (d *document) argumentTable() *table {
 	}
 	t.addAgreement(d.Members, func(m Member, _ *row) float32 { return m.Thresholds.Argument })
 	t.add("fused trigger", support, owner)
-	roles, allRoles := d.Schema.MaxRoles(), d.Schema.Roles()
+	roles, numbers := d.Schema.MaxRoles(), roleNumbers(d.Schema)
 	t.add("type", category, typeLabel)
 	t.add("type and role", category, func(r *row) float32 { return float32(r.typ*roles + r.filler.Role) })
-	t.add("role", category, func(r *row) float32 {
-		at, _ := slices.BinarySearch(allRoles, d.Schema.Types[r.typ].Roles[r.filler.Role])
-		return float32(at)
-	})
+	t.add("role", category, func(r *row) float32 { return float32(numbers[r.typ][r.filler.Role]) })
 	t.addShape(d.text)
 
 	const byEvent = byType | byTrigger
@@ -64,6 +61,7 @@ func (d *document) argumentTable() *table {
 	t.addValues("lead over other types on the span", number, lead(t.rows, sharing(bySpan), byType))
 	t.addValues("lead over other triggers", number, lead(t.rows, sharing(byType|byRole|bySpan), byTrigger))
 	d.addAttachment(t, kept, owner)
+	d.addPrecedent(t)
 	return t
 }
 
@@ -141,23 +139,17 @@ func (d *document) addAttachment(t *table, kept []candidate.Trigger, owner func(
 		triggerP[c.Span] = max(triggerP[c.Span], c.P)
 	}
 	gap := func(r *row) int { return r.trigger.Gap(r.filler.Span) }
-	side := func(r *row) int {
-		if r.trigger.Overlaps(r.filler.Span) {
-			return 0
-		}
-		return r.filler.Span.Compare(r.trigger)
-	}
 	type sided struct {
 		key
 		side int
 	}
 	onOneSide := func(same fields) func(*row) sided {
-		return func(r *row) sided { return sided{r.only(same), side(r)} }
+		return func(r *row) sided { return sided{r.only(same), r.side()} }
 	}
 	const oneFiller, oneRole = byType | byRole | bySpan, byType | byTrigger | byRole
 
 	t.add("distance", number, func(r *row) float32 { return float32(gap(r)) })
-	t.add("signed distance", number, func(r *row) float32 { return float32(side(r) * (gap(r) + 1)) })
+	t.add("signed distance", number, func(r *row) float32 { return float32(r.side() * (gap(r) + 1)) })
 	t.add("sentence ends between", number, func(r *row) float32 { return d.text.sentenceEnds.between(r.trigger, r.filler.Span) })
 	t.add("clause ends between", number, func(r *row) float32 { return d.text.clauseEnds.between(r.trigger, r.filler.Span) })
 	t.add("triggers between", number, func(r *row) float32 { return ofType[r.typ].between(r.trigger, r.filler.Span) })

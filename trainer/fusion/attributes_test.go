@@ -30,7 +30,7 @@ func TestAFusionKeepsAttributesAtAThresholdFromDev(t *testing.T) {
 			sets[member] = append(sets[member], set)
 		}
 	}
-	m, _, err := Fit(Design{Members: members, Schema: event.InferSchema(dev)}, dev, sets, "TC")
+	m, _, err := Fit(Design{Members: members, Schema: event.InferSchema(dev)}, nil, dev, sets, "TC")
 	if err != nil {
 		t.Fatal(err)
 	}

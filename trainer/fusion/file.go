@@ -18,13 +18,14 @@ const FileName = "fusion.json"
 
 type file struct {
 	Design
-	Summary report.Fusion `json:"summary"`
-	Levels  [depth]level  `json:"levels"`
+	Summary   report.Fusion `json:"summary"`
+	Levels    [depth]level  `json:"levels"`
+	Precedent precedent     `json:"precedent"`
 }
 
 // Save writes the model into dir, which it creates if need be.
 func (m *Model) Save(dir string) error {
-	return folder.Write(dir, FileName, file{m.Design, m.summary, m.levels})
+	return folder.Write(dir, FileName, file{m.Design, m.summary, m.levels, m.precedent})
 }
 
 // Load reads what Save wrote.
@@ -47,7 +48,12 @@ func (m *Model) restore(f file) error {
 	if len(f.Members) == 0 {
 		return errors.New("it has no members")
 	}
-	*m = Model{Design: f.Design, summary: f.Summary, levels: f.Levels}
+	for _, s := range []sparse{f.Precedent.AnyType, f.Precedent.OwnType} {
+		if s != nil && len(s) != sparseSize {
+			return fmt.Errorf("it has %d weights for attachment, not %d", len(s), sparseSize)
+		}
+	}
+	*m = Model{Design: f.Design, summary: f.Summary, levels: f.Levels, precedent: f.Precedent}
 	empty := m.newDocument("", slices.Repeat([][]candidate.Set{{{}}}, len(m.Members)), 0)
 	for at := m.top(); at < depth; at++ {
 		if err := m.levels[at].restore(names(stages[at].table(empty).columns)); err != nil {

@@ -17,9 +17,10 @@ import (
 const fewestExamples = 20
 
 // Fit learns to fuse the members from their candidates on dev: sets[i][j] are those of Members[i]
-// for dev[j]. The thresholds for triggers and arguments maximise metric. crossFitted is dev as
-// predicted by trees that had not seen it, so its scores can be reported; the model's trees have seen it all.
-func Fit(design Design, dev []event.Document, sets [][]candidate.Set, metric string,
+// for dev[j]. Of train it reads only the labels. The thresholds for triggers and arguments maximise metric.
+// crossFitted is dev as predicted by trees that had not seen it, so its scores can be reported; the
+// model's trees have seen it all.
+func Fit(design Design, train, dev []event.Document, sets [][]candidate.Set, metric string,
 ) (m *Model, crossFitted []candidate.Set, err error) {
 	m = &Model{Design: design}
 	if err := m.check(dev, sets); err != nil {
@@ -32,6 +33,9 @@ func Fit(design Design, dev []event.Document, sets [][]candidate.Set, metric str
 		return nil, nil, err
 	}
 
+	if m.Without != Trees {
+		m.precedent = learnPrecedent(train, m.Schema)
+	}
 	f := fitting{Model: m, dev: dev, folds: corpus.Folds(dev)}
 	for i, doc := range dev {
 		f.docs = append(f.docs, m.newDocument(doc.Text, sets, i))

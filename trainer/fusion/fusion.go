@@ -33,8 +33,9 @@ type Design struct {
 type Model struct {
 	Design
 
-	levels  [depth]level
-	summary report.Fusion
+	precedent precedent
+	levels    [depth]level
+	summary   report.Fusion
 }
 
 // The levels, from the top.

@@ -22,7 +22,7 @@ import (
 
 func (c trial) fit(t *testing.T) (*Model, []event.Document) {
 	t.Helper()
-	m, crossFitted, err := Fit(Design{c.members, c.schema, c.without}, c.docs, c.sets, score.Best)
+	m, crossFitted, err := Fit(Design{c.members, c.schema, c.without}, c.train, c.docs, c.sets, score.Best)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -272,6 +272,7 @@ func TestMembersThatPredictNothingFuseToNothing(t *testing.T) {
 
 func TestADocumentFusesTheSameAloneRefittedAndReloaded(t *testing.T) {
 	dev := newTrial(reports(1, 80), ensemble)
+	dev.train = reports(3, 40)
 	m, _ := dev.fit(t)
 	want := dev.fuse(t, m)
 	again, _ := dev.fit(t)
@@ -305,6 +306,7 @@ func TestADamagedFileIsAnErrorThatNamesIt(t *testing.T) {
 		"end of JSON":  string(saved[:len(saved)/2]),
 		"has format 2": strings.Replace(string(saved), `"format": 1`, `"format": 2`, 1),
 		"columns":      strings.Replace(string(saved), `"task": "tagger"`, `"task": "classifier"`, 1),
+		"3 weights":    strings.Replace(string(saved), `"anyType": null`, `"anyType": "AAAA"`, 1),
 		"checksum":     strings.ReplaceAll(string(saved), "num_leaves=", "num_leafs="),
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -319,7 +321,7 @@ func TestADamagedFileIsAnErrorThatNamesIt(t *testing.T) {
 func TestFitRefusesInputsThatDoNotMatch(t *testing.T) {
 	c := newTrial(reports(1, 3), taggers[:1])
 	fit := func(members []Member, docs []event.Document, sets [][]candidate.Set, metric string) error {
-		_, _, err := Fit(Design{Members: members, Schema: c.schema}, docs, sets, metric)
+		_, _, err := Fit(Design{Members: members, Schema: c.schema}, nil, docs, sets, metric)
 		return err
 	}
 	for want, err := range map[string]error{

@@ -65,6 +65,41 @@ func (l layout) class(at int) float32 {
 
 func (l layout) cut(span event.Span) string { return string(l.runes[span.Start:span.End]) }
 
+// joined reports whether a position lies inside a word or number. Scripts without case have no spaces to
+// go by, so each of their characters is a word.
+func (l layout) joined(at int) bool {
+	inWord := func(r rune) bool { return unicode.IsUpper(r) || unicode.IsLower(r) || unicode.IsDigit(r) }
+	return 0 < at && at < len(l.runes) && inWord(l.runes[at-1]) && inWord(l.runes[at])
+}
+
+func (l layout) wholeWords(span event.Span) bool { return !l.joined(span.Start) && !l.joined(span.End) }
+
+// word hashes the next word from a position, going by a step of 1 or -1, and gives the position after it.
+func (l layout) word(at, step int) (hash, after int) {
+	ahead := min(step, 0) // from a position to the character that a step passes
+	low, high := max(0, at-longestEntry), min(len(l.runes), at+longestEntry)
+	inReach := func() bool { return low <= at+ahead && at+ahead < high }
+	for inReach() && unicode.IsSpace(l.runes[at+ahead]) {
+		at += step
+	}
+	from := at
+	for inReach() && (at == from || l.joined(at)) {
+		at += step
+	}
+	return l.hash(event.Span{Start: min(from, at), End: max(from, at)}), at
+}
+
+// hash is the same for spans that differ only in case and in their digits.
+func (l layout) hash(span event.Span) (hash int) {
+	for _, r := range l.runes[span.Start:span.End] {
+		if unicode.IsDigit(r) {
+			r = '0'
+		}
+		hash = hash*1_000_003 + int(unicode.ToLower(r))
+	}
+	return hash
+}
+
 // marks are weighted positions in a text, added in rising order.
 type marks struct {
 	at     []int

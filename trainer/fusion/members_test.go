@@ -188,6 +188,7 @@ type trial struct {
 	schema  event.Schema
 	members []Member
 	without Part
+	train   []event.Document
 	sets    [][]candidate.Set
 	scores  []score.Scores // of each member, at thresholds tuned on these very documents
 }

@@ -22,6 +22,14 @@ func (k key) compare(other key) int {
 // span is the candidate's own: an argument's filler, or else the trigger.
 func (k key) span() event.Span { return cmp.Or(k.filler.Span, k.trigger) }
 
+// side is -1 for a filler before its trigger, 1 for one after it, and 0 if they overlap.
+func (k key) side() int {
+	if k.trigger.Overlaps(k.filler.Span) {
+		return 0
+	}
+	return k.filler.Span.Compare(k.trigger)
+}
+
 // fields is a choice among a key's fields.
 type fields uint8
 

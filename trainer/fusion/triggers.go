@@ -56,6 +56,7 @@ func (d *document) triggerTable() *table {
 		})
 	}
 	t.add("type", category, typeLabel)
+	d.addLexicon(t)
 	t.addShape(d.text)
 	t.addValues("lead over the type's other triggers", number, lead(t.rows, placeOf, byTrigger))
 	t.addValues("lead over other types on the span", number, lead(t.rows, sharing(byTrigger), byType))

@@ -13,7 +13,7 @@ import (
 // A revision rises whenever the same inputs would give a different result, so that stored results
 // are not reused. Each kind of model has its own in settings.Kind.
 const (
-	fusionRevision = 2
+	fusionRevision = 3
 	choiceRevision = 1
 	reportRevision = 5
 )

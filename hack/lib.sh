@@ -23,7 +23,7 @@ need() {
 	type -P "$1" >/dev/null || die "$1 is missing: $2"
 }
 
-need go "install Go 1.26 or later, as go.dev/doc/install describes"
+need go "install Go 1.27 or later, as go.dev/doc/install describes"
 
 # cached NAME FILL ARGUMENT... prints the cache folder NAME. On first use "FILL FOLDER ARGUMENT..." fills it.
 # An interrupted attempt leaves no mark, so the next one starts again.

@@ -36,7 +36,7 @@ lightgbm_alone() {
 
 # conda_environment cpu|cuda prints one folder that holds both libraries, so that they share an OpenMP runtime.
 conda_environment() {
-	local version=$libtorch_version
+	local version=$conda_libtorch_version
 	[[ $1 == cpu ]] || version=$conda_cuda_libtorch_version
 	cached "conda-$1-libtorch-$version-lightgbm-$lightgbm_version" from_conda \
 		"libtorch=$version=$1*" "liblightgbm=$lightgbm_version=cpu*"
@@ -52,7 +52,7 @@ libtorch_build() {
 
 # Checked before gigabytes are fetched.
 need_toolchain() {
-	need c++ "install a C++20 compiler, for example with 'apt install g++'"
+	need c++ "install GCC 16, or another C++23 compiler"
 	[[ "$cache${LIBTORCH:-}" != *[[:space:],:]* ]] ||
 		die "the linker takes no space, comma or colon in a path: change ${LIBTORCH:+LIBTORCH or }EVENTSMITH_CACHE (now $cache)"
 }

@@ -1,8 +1,10 @@
 # Everything that the build fetches besides go.mod's modules. A cache folder's name holds these versions.
 # shellcheck shell=bash disable=SC2034
-libtorch_version=2.14.1
-# The CUDA toolkit that this libtorch's wheel requires.
-cuda_toolkit_version=13.0.3
+# PyTorch's wheel, and the CUDA toolkit that it requires.
+libtorch_version=2.16.0
+cuda_toolkit_version=13.2.2
+# conda-forge's newest for the CPU.
+conda_libtorch_version=2.14.1
 # conda-forge builds this one for both CUDA 12 and 13, and the solver takes what the driver can run.
 conda_cuda_libtorch_version=2.10.0
 lightgbm_version=4.7.0
@@ -17,6 +19,6 @@ helm_version=4.2.0
 runc_version=1.4.1
 cni_plugins_version=1.3.0
 coredns_version=1.8.4
-golangci_lint_version=2.12.2
+golangci_lint_version=2.16.0
 ruff_version=0.17.8
 mypy_version=2.5.0

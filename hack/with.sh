@@ -15,13 +15,12 @@
 # shellcheck source=hack/native.sh
 . "$hack/native.sh"
 
-# use_program NAME CONDA_PACKAGE CONDA_VERSION GO_PACKAGE GO_VERSION
-use_program() {
+use_minio() {
 	local dir
 	if [[ -n $conda ]]; then
-		dir=$(cached "$1-$3" from_conda "$2=$3")
+		dir=$(cached "minio-$minio_version" from_conda "minio-server=$minio_version")
 	else
-		dir=$(cached "$1-$5" from_go "$4@$5")
+		dir=$(cached "minio-$minio_module_version" from_go "github.com/minio/minio@$minio_module_version")
 	fi
 	PATH=$dir/bin:$PATH
 }
@@ -60,12 +59,13 @@ usage="usage: hack/with.sh [native] [minio] [kubernetes] [chromium] [golangci-li
 while [[ ${1:-} != -- ]]; do
 	case ${1:-} in
 	native) use_native ;;
-	minio) use_program minio minio-server "$minio_version" github.com/minio/minio "$minio_module_version" ;;
+	minio) use_minio ;;
 	kubernetes) use_kubernetes ;;
 	chromium) use_chromium ;;
 	golangci-lint)
-		use_program golangci-lint golangci-lint "$golangci_lint_version" \
-			github.com/golangci/golangci-lint/v2/cmd/golangci-lint "v$golangci_lint_version"
+		# It reads only code for the Go that built it, and conda-forge's was built by an older one.
+		PATH=$(cached "golangci-lint-$golangci_lint_version-$(go env GOVERSION)" from_go \
+			"github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint_version")/bin:$PATH
 		;;
 	python-linters) use_python_linters ;;
 	*) die "$usage" ;;

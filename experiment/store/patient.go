@@ -9,7 +9,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/cenkalti/backoff/v7"
 )
 
 // Patience waits out ErrUnavailable. Any other error ends the wait at once.
@@ -31,7 +31,13 @@ func (p Patience) Do(ctx context.Context, try func() error) error {
 		}
 		return struct{}{}, err
 	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(cmp.Or(p.Limit, time.Hour)), backoff.WithNotify(p.notify))
-	return err
+	if stopped := backoff.AsRetryError(err); stopped != nil {
+		if errors.Is(stopped.Cause, context.Cause(ctx)) {
+			return stopped.Cause
+		}
+		return stopped.LastErr
+	}
+	return nil
 }
 
 func (p Patience) notify(err error, _ time.Duration) {

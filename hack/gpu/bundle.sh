@@ -9,7 +9,8 @@
 
 need_toolchain
 need xz "install it, for example with 'apt install xz-utils'"
-torch=$(cached "wheel-bare-torch-$gpu_torch_version" from_pip --no-deps "torch==$gpu_torch_version")/torch
+# Only its C++ libraries are used, and it has no wheel for the newest Python.
+torch=$(cached "wheel-bare-torch-$gpu_torch_version" from_pip --no-deps --python-version 3.12 "torch==$gpu_torch_version")/torch
 lightgbm=$(lightgbm_wheel)
 export_cgo "$torch" "$lightgbm"
 # NVIDIA's own libraries are left to the other machine, so the linker cannot check libtorch's calls into them.
@@ -19,7 +20,8 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 go build -ldflags='-s -w' -o "$stage/" ./cmd/eventsmith ./hack/bench
 go test -c -ldflags='-s -w' -o "$stage/" "$@"
-cp "$lightgbm/lib_lightgbm.so" "$stage"
+# The other machine's C++ runtime may be older than this compiler's.
+cp "$lightgbm/lib_lightgbm.so" "$(c++ -print-file-name=libstdc++.so.6)" "$(c++ -print-file-name=libgcc_s.so.1)" "$stage"
 echo "$gpu_torch_version" >"$stage/torch-version"
 
 rm -rf bin/gpu

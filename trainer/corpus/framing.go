@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 )
 
 // eachValue calls each with the JSON values of a file until it returns false. They may stand one a

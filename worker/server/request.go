@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"eventsmith.dev/eventsmith"
 	"eventsmith.dev/eventsmith/trainer/corpus"

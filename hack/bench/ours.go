@@ -33,7 +33,7 @@ func (b *bench) experiment(w *workload, kind, encoderName string, docs []event.D
 	file, bert := filepath.Join(w.dir, "experiment.yaml"), filepath.Join(w.dir, "bert")
 	err := errors.Join(
 		worker.WriteDocuments(filepath.Join(w.dir, "train.jsonl"), append(slices.Clone(docs), w.everyLabel())),
-		worker.WriteDocuments(filepath.Join(w.dir, "held.jsonl"), w.docs[len(w.docs)-1:]),
+		worker.WriteDocuments(filepath.Join(w.dir, "held.jsonl"), []event.Document{w.held()}),
 		os.WriteFile(file, fmt.Appendf(nil, experimentFile, encoderName, kind, b.device), 0o666),
 		os.RemoveAll(out))
 	if err == nil && !exists(bert) {
@@ -123,7 +123,7 @@ func (b *bench) converse(w *workload, docs []event.Document) (result, error) {
 	r, err := timed(cmd, len(docs), func() error {
 		defer in.Close()
 		answers := bufio.NewReader(out)
-		for i, d := range slices.Concat(w.docs[len(w.docs)-1:], docs) {
+		for i, d := range slices.Insert(slices.Clone(docs), 0, w.held()) {
 			if err := corpus.Write(in, []event.Document{{ID: fmt.Sprint(i), Text: d.Text}}); err != nil {
 				return err
 			}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -64,10 +65,20 @@ func (w *workload) take(tokens int) []event.Document {
 	return docs
 }
 
+// held is the last document that has events.
+func (w *workload) held() event.Document {
+	for _, d := range slices.Backward(w.docs) {
+		if len(d.Events) > 0 {
+			return d
+		}
+	}
+	return event.Document{}
+}
+
 // everyLabel is a document with all types and roles, so that a model has the whole schema however
 // little else it trains on.
 func (w *workload) everyLabel() event.Document {
-	text := w.docs[0].Events[0].Trigger.Text
+	text := w.held().Events[0].Trigger.Text
 	whole := event.Mention{Span: event.Span{End: utf8.RuneCountInString(text)}, Text: text}
 	d := event.Document{ID: "every label", Text: text}
 	for _, t := range w.Schema.Types {

@@ -18,13 +18,12 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - uses: ./.github/actions/tools
       - name: Prepare for Chromium, whose sandbox needs user namespaces
         run: |
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-          sudo apt-get update -qq
           sudo apt-get install -qq --no-install-recommends fonts-noto-cjk
       - run: make build verify
       - run: make --keep-going --jobs 2 test lint cross
@@ -33,7 +32,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - uses: ./.github/actions/tools
       - run: make build
@@ -47,11 +46,11 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - uses: ./.github/actions/tools
       - run: make dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: {name: dist, path: dist, compression-level: 0}
       - name: Run the demo from the archive alone
         run: |

@@ -22,7 +22,7 @@ gather() {
 	case $1 in
 	operator) build_go "$2/" ./cmd/eventsmith-operator ;;
 	worker | worker-cuda)
-		rm -rf "$2/lib"
+		rm -rf "${2:?}/lib"
 		LIBTORCH_BUILD=$([[ $1 == worker ]] && echo cpu || echo cuda) "$hack/bundle/tree.sh" "$2"
 		# Podman and buildah reuse a layer only if its times are the same.
 		find "$2/lib" \( -type l -o -type d \) -exec touch --no-dereference --date @0 {} +

@@ -50,10 +50,14 @@ from_conda() {
 	"$conda" create --yes --quiet --override-channels --channel conda-forge --prefix "$@"
 }
 
+# Python's own complaint is shown, since pyenv's python3 fails if it lacks the version in .python-version.
+need_pip() {
+	python3 -m pip --version >/dev/null || die "python3 with pip does not start: install Python $(<"$hack/../.python-version") and pip"
+}
+
 # from_pip FOLDER ARGUMENT...
 from_pip() {
-	python3 -m pip --version &>/dev/null ||
-		die "pip is missing: install it, for example with 'apt install python3-pip'"
+	need_pip
 	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --no-compile --no-warn-conflicts --only-binary=:all: --target "$@"
 }
 

@@ -27,7 +27,7 @@ use_minio() {
 
 use_python_linters() {
 	local python dir
-	need python3 "install Python and pip, for example with 'apt install python3-pip'"
+	need_pip
 	# mypy is compiled for one version of Python.
 	python=$(python3 -c 'import sys; print(sys.implementation.cache_tag)')
 	dir=$(cached "ruff-$ruff_version-mypy-$mypy_version-$python" from_pip "ruff==$ruff_version" "mypy==$mypy_version")

@@ -42,7 +42,7 @@ conda_licenses() {
 		mkdir -p "$to" && cp "$prefix/$file" "$to"
 	done < <(grep -oP '"\Kshare/licenses/[^"]+' "$record" | sort -u)
 	# GCC's libraries come with their exception to the GPL, and without the GPL.
-	[[ ! -e $to/RUNTIME.LIBRARY.EXCEPTION ]] || gpl "$to" || rm -r "$to"
+	! compgen -G "$to/RUNTIME.LIBRARY.EXCEPTION*" >/dev/null || gpl "$to" || rm -r "$to"
 	[[ -d $to ]]
 }
 

@@ -19,6 +19,7 @@ func TestOnARealAPIServer(t *testing.T) {
 	defer running.Wait()
 	for name, scenario := range map[string]func(*testing.T, *world){
 		"an experiment completes, and under a new name needs only prepare": completesAndIsReused,
+		"a grid's winner is chosen among the points that did not fail":     choosesInAGrid,
 		"progress comes from NATS, and is written only every few seconds":  showsProgress,
 		"a restarted operator starts nothing twice and forgets no crash":   survivesRestarts,
 		"deletion and eviction use up no retry":                            interruptionsAreFree,

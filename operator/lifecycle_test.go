@@ -19,6 +19,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/bus"
+	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/trainer/report"
 )
@@ -62,6 +63,19 @@ func completesAndIsReused(t *testing.T, w *world) {
 		err := testutil.GatherAndCompare(w.registry, strings.NewReader(metrics), "eventsmith_experiments")
 		return err, err == nil
 	})
+}
+
+func choosesInAGrid(t *testing.T, w *world) {
+	w.start()
+	w.apply("x", "models: [{kind: odee, grid: {epochs: [1, 2]}}, {kind: idcnn}]")
+	w.finish("prepare", "train-odee-P2", "train-idcnn")
+	w.exit(w.run("train-odee-P1"), plan.ExitBadInput, "Error", "training diverged")
+	if points := w.succeed(w.pod("choose-odee")).Choose.Points; points[0].Eligible || !points[1].Eligible {
+		t.Errorf("the choice is among %+v", points)
+	}
+	w.finish("fuse-ensemble", "report")
+	w.awaitPhase(v1alpha1.Partial)
+	w.expectJobs("choose-odee/1 fuse-ensemble/1 prepare/1 report/1 train-idcnn/1 train-odee-P1/1 train-odee-P2/1")
 }
 
 func showsProgress(t *testing.T, w *world) {

@@ -7,6 +7,9 @@ import (
 	"eventsmith.dev/eventsmith/experiment/bus"
 )
 
+// SkippedBecause is the message of a choice or a fusion that failures have taken out of the plan.
+const SkippedBecause = "what it needs has failed"
+
 // Outline gives the status of a run that is yet to prepare: every step is waiting, and only the
 // first has its key.
 func Outline(spec *v1alpha1.Spec, prepare Step) []v1alpha1.StepStatus {

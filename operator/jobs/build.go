@@ -80,7 +80,7 @@ func Name(owner metav1.Object, revision int64, step string, attempt int) string 
 	suffix := fmt.Sprintf("-%d-%s", attempt, Digest(owner.GetUID(), revision, step, attempt)[:8])
 	room := nameLength - len(suffix)
 	prefix := cut(owner.GetName(), max(room/3, room-len(step)-1))
-	return strings.NewReplacer(".", "-", "_", "-").Replace(cut(prefix+"-"+step, room)) + suffix
+	return strings.NewReplacer(".", "-", "_", "-").Replace(cut(prefix+"-"+strings.ToLower(step), room)) + suffix
 }
 
 func cut(name string, length int) string {

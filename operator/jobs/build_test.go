@@ -125,7 +125,7 @@ func TestNamesAreValidAndDistinctHoweverLongTheirParts(t *testing.T) {
 	seen := map[string]bool{}
 	for length := 1; length <= 253; length++ {
 		owner := &metav1.ObjectMeta{Name: strings.Repeat("a.b-", 64)[:length-1] + "z", UID: "1"}
-		for _, step := range []string{"prepare", "train-" + strings.Repeat("m_.", 21) + "1", "train-" + strings.Repeat("m_.", 21) + "2"} {
+		for _, step := range []string{"prepare", "train-m-P1", "train-m-p1", "train-" + strings.Repeat("m_.", 21) + "1", "train-" + strings.Repeat("m_.", 21) + "2"} {
 			name := Name(owner, int64(length), step, 1000)
 			if problems := validation.IsDNS1123Label(name + "-99999-abcde"); problems != nil || seen[name] {
 				t.Fatalf("%s is taken or invalid: %v", name, problems)

@@ -119,7 +119,7 @@ func reasonOf(ending child.Ending) string {
 func (w *watch) skipAllBut(steps []plan.Step) {
 	for name, e := range w.last {
 		if e.State == bus.Waiting && !slices.ContainsFunc(steps, func(step plan.Step) bool { return step.Name == name }) {
-			w.change(name, e.Attempt, bus.Skipped, child.Ending{Reason: "what it needs has failed"})
+			w.change(name, e.Attempt, bus.Skipped, child.Ending{Reason: plan.SkippedBecause})
 		}
 	}
 }

@@ -130,3 +130,12 @@ func TestNewPredictionsOfAnotherSystemLeaveTheModelsAlone(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAFusionOfOtherSystemsAloneIsFittedAgainOnNewGold(t *testing.T) {
+	s := spec(t, "models: [{kind: idcnn, fuse: false}], external: [{name: a, dev: d, test: t}, {name: b, dev: d, test: t}]")
+	before, after := prepared(), prepared()
+	after.Corpus.Dev = "data/corrected"
+	if got := newSteps(For(s, before, nil), For(s, after, nil)); got != "train-idcnn fuse-combined report" {
+		t.Errorf("got %s", got)
+	}
+}

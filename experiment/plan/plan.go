@@ -15,7 +15,7 @@ import (
 const (
 	fusionRevision = 3
 	choiceRevision = 1
-	reportRevision = 5
+	reportRevision = 6
 )
 
 // Prepare gives the first step of a defaulted, valid spec. Nothing says whether the files behind
@@ -130,7 +130,8 @@ func (p *planner) fuse(name string, seed int64, trained []Result) {
 	if slices.Contains(p.spec.Ablations, name) {
 		fusion.Ablation, result.VariantOf = name, v1alpha1.MFHEE
 	}
-	result.Key = key("fuse", fusionRevision, inputs, fusion.Metric, fusion.Ablation)
+	// The corpus is here for a fusion of other systems alone, whose keys say nothing of the gold.
+	result.Key = key("fuse", fusionRevision, inputs, fusion.Corpus, fusion.Metric, fusion.Ablation)
 	result = p.add("fuse-"+name, result, Step{Needs: keys(members), Fuse: fusion})
 	p.report.Results = append(p.report.Results, result)
 }

@@ -67,6 +67,9 @@ func (src Source) predictions(ctx context.Context, l v1alpha1.Location, gold []e
 		return nil, nil, err
 	}
 	predicted, _ = src.Schema.Relabelling().Apply(predicted)
+	if i := slices.IndexFunc(predicted, hasStrangeConfidence); i >= 0 {
+		return nil, nil, fmt.Errorf(`%s: document %q has a "confidence" outside 0 to 1; give probabilities, or leave the field out`, Shown(l.Path), predicted[i].ID)
+	}
 	paired, missing, err := score.Pair(gold, predicted)
 	if len(missing) > 0 {
 		err = fmt.Errorf(`%d of the %d documents have no prediction, the first being %q; give each a line, with "events": [] where nothing was found`,
@@ -79,6 +82,14 @@ func (src Source) predictions(ctx context.Context, l v1alpha1.Location, gold []e
 	return paired, source.Notes, nil
 }
 
+// hasStrangeConfidence finds percentages and logits, which as votes would all be cut to the same value.
+func hasStrangeConfidence(doc event.Document) bool {
+	strange := func(p float32) bool { return p < 0 || p > 1 }
+	return slices.ContainsFunc(doc.Events, func(e event.Event) bool {
+		return strange(e.Confidence) || slices.ContainsFunc(e.Arguments, func(a event.Argument) bool { return strange(a.Confidence) })
+	})
+}
+
 // write gives the system the files by which a trained model is scored and fused.
 func (e external) write(dir string, schema event.Schema) error {
 	// The system has applied its own thresholds, so all that it gives passes.
@@ -86,10 +97,15 @@ func (e external) write(dir string, schema event.Schema) error {
 	errs := []error{writeJSON(filepath.Join(dir, recordFile), report.Training{
 		Thresholds: candidate.Thresholds{Type: least, Trigger: least, Argument: least, Link: least, Attribute: least},
 	})}
+	// A system that knows nothing of attributes must not vote against every one.
+	learned := func(found event.Event) bool { return schema.NameValues(schema.NumberValues(found.Attributes)) != nil }
+	votes := slices.ContainsFunc(e[dev], func(doc event.Document) bool { return slices.ContainsFunc(doc.Events, learned) })
 	for split, docs := range e {
 		sets := make([]candidate.Set, len(docs))
 		for i, doc := range docs {
-			sets[i] = candidate.Of(doc, schema)
+			if sets[i] = candidate.Of(doc, schema); votes {
+				sets[i].Attributes = candidate.AttributesIn(doc, schema)
+			}
 		}
 		errs = append(errs,
 			WriteDocuments(filepath.Join(dir, splitFile(PredictionsDir, split)), docs),

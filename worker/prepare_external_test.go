@@ -7,6 +7,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
@@ -39,8 +40,39 @@ func TestAnotherSystemIsPairedByIDAndScoredOnUnseenTexts(t *testing.T) {
 		t.Errorf("got the warnings %q", built.Warnings)
 	}
 
+	files["other.jsonl"][1].Events[0].Confidence = 87
+	if _, err := prepare(t, r, p, files); err == nil || !strings.Contains(err.Error(), `external[0].test: other.jsonl: document "p6-13" has a "confidence" outside`) {
+		t.Errorf("got %v", err)
+	}
+	files["other.jsonl"][1].Events[0].Confidence = 0.87
+
 	files["other.jsonl"][0].Text += " "
 	if _, err := prepare(t, r, p, files); err == nil || !strings.Contains(err.Error(), `document "p6-12": the predicted text differs`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnotherSystemVotesOnAttributesOnlyIfItPredictsSome(t *testing.T) {
+	negated := func(docs []event.Document) []event.Document {
+		for _, doc := range docs {
+			doc.Events[0].Attributes = map[string]string{"Negation": "true"}
+		}
+		return docs
+	}
+	r := newResults(t)
+	got, err := prepare(t, r, plan.Preparation{
+		Data:     v1alpha1.Data{Train: "train.jsonl", Dev: "dev.jsonl", Test: "test.jsonl"},
+		External: []v1alpha1.External{{Name: "aware", Dev: "dev.jsonl", Test: "test.jsonl"}, {Name: "blind", Dev: "plain.jsonl", Test: "test.jsonl"}},
+	}, map[string][]event.Document{
+		"train.jsonl": negated(visits(0, 10, "Visit")), "dev.jsonl": negated(visits(20, 24, "Visit")),
+		"plain.jsonl": visits(20, 24, "Visit"), "test.jsonl": visits(30, 34, "Visit"),
+	})
+	must(t, err)
+	for name, want := range map[string]bool{"aware": true, "blind": false} {
+		sets, err := readLines[candidate.Set](t.Context(), r, got.External[name], splitFile(candidatesDir, test))
+		must(t, err)
+		if votes := len(sets[0].Attributes) > 0; votes != want {
+			t.Errorf("%s votes %+v", name, sets[0].Attributes)
+		}
 	}
 }

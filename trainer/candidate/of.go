@@ -49,6 +49,40 @@ func Of(doc event.Document, schema event.Schema) Set {
 	return s.Clean(schema, length)
 }
 
+// AttributesIn gives the attributes of finished events as votes: each trigger and argument has the share
+// of its events that have each value.
+func AttributesIn(doc event.Document, schema event.Schema) (all []Attributes) {
+	type subject struct {
+		typ               int
+		trigger, argument event.Span
+	}
+	votes := map[subject][][][]float32{}
+	for _, e := range doc.Events {
+		typ := schema.Index(e.Type)
+		if typ < 0 {
+			continue
+		}
+		vote := make([][]float32, len(schema.Attributes))
+		for i, value := range schema.NumberValues(e.Attributes) {
+			if vote[i] = make([]float32, len(schema.Attributes[i].Values)); value != event.Absent {
+				vote[i][value] = 1
+			}
+		}
+		subjects := map[subject]bool{{typ: typ, trigger: e.TriggerSpan()}: true}
+		for _, a := range e.Arguments {
+			subjects[subject{typ, e.TriggerSpan(), a.Span}] = true
+		}
+		for s := range subjects {
+			votes[s] = append(votes[s], vote)
+		}
+	}
+	for s, own := range votes {
+		all = append(all, Attributes{Type: s.typ, Trigger: s.trigger, Argument: s.argument, P: MeanAttributes(own)})
+	}
+	slices.SortFunc(all, Attributes.compare)
+	return all
+}
+
 // apart gives a link of probability 0 for each pair of fillers that no event holds together.
 func apart(owner Trigger, holders map[Filler][]int) (links []Link) {
 	fillers := slices.Collect(maps.Keys(holders))

@@ -23,3 +23,19 @@ func TestFinishedEventsComeBackFromTheirCandidates(t *testing.T) {
 		t.Errorf("got %+v from %+v", got, back)
 	}
 }
+
+func TestOneOfTwoEventsOnATriggerComesBackNegated(t *testing.T) {
+	at := func(start int) event.Mention { return event.Mention{Span: event.Span{Start: start, End: start + 1}} }
+	binds := func(theme int, attributes map[string]string) event.Event {
+		return event.Event{Type: "Bind", Trigger: new(at(0)), Arguments: []event.Argument{{Role: "Theme", Mention: at(theme)}}, Attributes: attributes}
+	}
+	negated := map[string]string{"Negation": "true"}
+	docs := []event.Document{{Text: "abcd", Events: []event.Event{binds(1, nil), binds(2, negated), binds(3, negated)}}}
+	schema := event.InferSchema(docs)
+	set := candidate.Of(docs[0], schema)
+	set.Attributes = candidate.AttributesIn(docs[0], schema)
+	back := candidate.Documents(docs, []candidate.Set{set}, schema, candidate.Even)
+	if got := score.Of(docs, back).Attributes.AttributePlus; got != (score.Counts{Right: 2, Predicted: 2, Gold: 2}) {
+		t.Errorf("got %+v from %+v", got, back)
+	}
+}

@@ -17,28 +17,63 @@ const Confidence = 0.95
 // Resampled holds the counts of one set of predictions on each resample of the documents.
 type Resampled []Scores
 
+// fewestGroups is how many it takes to draw groups. Fewer give too few different samples for an interval.
+const fewestGroups = 20
+
+// unitsOf numbers what the bootstrap draws, for each document: its group, whose documents resemble each
+// other and so are not separate evidence, or else itself.
+func unitsOf(docs []event.Document) []int {
+	units, groups, count := make([]int, len(docs)), map[string]int{}, 0
+	for i, doc := range docs {
+		unit, known := groups[doc.Group]
+		if !known || doc.Group == "" {
+			unit, groups[doc.Group], count = count, count, count+1
+		}
+		units[i] = unit
+	}
+	if count < fewestGroups {
+		for i := range units {
+			units[i] = i
+		}
+	}
+	return units
+}
+
+// tally has counts for each level.
+type tally [levels]Counts
+
+func (t *tally) add(other *tally) {
+	for level := range t {
+		t[level].Right += other[level].Right
+		t[level].Predicted += other[level].Predicted
+		t[level].Gold += other[level].Gold
+	}
+}
+
 // Resample scores pred, which has a document for each gold one, on samples drawn with replacement. The
-// draws depend only on the number of documents, so all results for one Gold are paired.
+// draws depend only on the gold, so all results for one Gold are paired.
 func (g *Gold) Resample(pred []event.Document) Resampled {
-	var found sets
-	byDocument := make([][levels]Counts, len(g.docs))
+	var (
+		found  sets
+		byUnit []tally
+	)
 	for i, gold := range g.docs {
 		found.fill(pred[i].Events)
-		for level := range levels {
-			byDocument[i][level] = Counts{Right: common(gold[level], found[level]), Predicted: len(found[level]), Gold: len(gold[level])}
+		var own tally
+		for level := range own {
+			own[level] = Counts{Right: common(gold[level], found[level]), Predicted: len(found[level]), Gold: len(gold[level])}
 		}
+		if g.units[i] == len(byUnit) {
+			byUnit = append(byUnit, tally{})
+		}
+		byUnit[g.units[i]].add(&own)
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	resampled := make(Resampled, Resamples)
 	for r := range resampled {
-		var sums [levels]Counts
-		for range byDocument {
-			drawn := &byDocument[random.IntN(len(byDocument))]
-			for level := range sums {
-				sums[level].Right += drawn[level].Right
-				sums[level].Predicted += drawn[level].Predicted
-				sums[level].Gold += drawn[level].Gold
-			}
+		var sums tally
+		for range byUnit {
+			sums.add(&byUnit[random.IntN(len(byUnit))])
 		}
 		for level, counts := range resampled[r].all() {
 			*counts = sums[level]

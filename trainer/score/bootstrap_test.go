@@ -2,6 +2,7 @@ package score_test
 
 import (
 	"math"
+	"strconv"
 	"testing"
 
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -37,6 +38,21 @@ func TestPairedIntervalsMatchTheBinomial(t *testing.T) {
 		}
 		if got.Decides() != (c.mean > 0) {
 			t.Errorf("%s: %+v decides: %v", name, got, got.Decides())
+		}
+	}
+}
+
+func TestAGroupIsDrawnWholeUnlessThereAreFew(t *testing.T) {
+	for size, draws := range map[int]float64{1: 400, 10: 40, 200: 400} {
+		docs := rightOn(func(int) bool { return true })
+		for i := range docs {
+			docs[i].Group = strconv.Itoa(i / size)
+		}
+		gold := score.NewGold(docs)
+		first, last := gold.Resample(rightOn(func(i int) bool { return i < 200 })), gold.Resample(rightOn(func(i int) bool { return i >= 200 }))
+		got := score.Paired([]score.Resampled{first}, []score.Resampled{last}, "ETI")
+		if want := 2 * 100 * 1.96 / math.Sqrt(draws); math.Abs(got.High-got.Low-want) > 0.15*want {
+			t.Errorf("in groups of %d: got %+v, want a width of %.1f", size, got, want)
 		}
 	}
 }

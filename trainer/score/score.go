@@ -14,12 +14,13 @@ func Of(gold, pred []event.Document) Scores { return NewGold(gold).Score(pred) }
 type Gold struct {
 	docs         []sets
 	marks        []map[mark]bool // by document
+	units        []int           // by document; see unitsOf
 	types, roles inventory
 }
 
 // NewGold indexes docs.
 func NewGold(docs []event.Document) *Gold {
-	g := &Gold{docs: make([]sets, len(docs)), marks: make([]map[mark]bool, len(docs))}
+	g := &Gold{docs: make([]sets, len(docs)), marks: make([]map[mark]bool, len(docs)), units: unitsOf(docs)}
 	for i, doc := range docs {
 		g.docs[i].fill(doc.Events)
 		g.marks[i] = marksOf(doc.Events)

@@ -62,7 +62,7 @@ type Split struct {
 	Unseen   []Label   `json:"unseen,omitempty"`
 	Ceilings []Ceiling `json:"ceilings,omitempty"`
 	// Unlearned counts, for each attribute, the events whose value of it models do not learn.
-	Unlearned map[string]int `json:"unlearned,omitempty"`
+	Unlearned map[string]int `json:"unlearned,omitzero"`
 }
 
 // Shared is the part of a split whose texts also stand in another.

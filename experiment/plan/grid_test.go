@@ -30,6 +30,7 @@ func TestAGridRunsOnlyItsNewPoints(t *testing.T) {
 		{"training: {dropout: 0.3}", "grid: {dropout: [0, 0.3]}", "train-odee-P1 choose-odee fuse-ensemble report"},
 		{"grid: {dropout: [0, 0.3]}", "grid: {dropout: [0, 0.2, 0.3]}", "train-odee-P2 choose-odee fuse-ensemble report"},
 		{"grid: {dropout: [0, 0.3]}", "grid: {dropout: [0, 0.3], encoder: [bert, ernie]}", "train-odee-P3 train-odee-P4 choose-odee fuse-ensemble report"},
+		{"encoder: scratch", "encoder: scratch, grid: {encoderRate: [1e-5, 2e-5]}", "choose-odee fuse-ensemble report"},
 		{"grid: {encoder: [bert, ernie]}", "grid: {encoder: [copy-of-bert, ernie]}", "report"},
 	} {
 		if got := newSteps(with(c.before), with(c.after)); got != c.want {

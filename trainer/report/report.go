@@ -221,17 +221,18 @@ func (m *Model) warn() {
 		} else if dev != "" {
 			dev += " on dev"
 		}
+		devAdvice, testAdvice := "train it for more epochs or on more examples", "check that test is like the training data"
+		if run.Fusion != nil {
+			devAdvice = "look at its members"
+		} else if m.External {
+			devAdvice = "check that its labels and offsets are those of the data"
+			testAdvice = devAdvice
+		}
 		if dev != "" {
-			advice := "train it for more epochs or on more examples"
-			if run.Fusion != nil {
-				advice = "look at its members"
-			} else if m.External {
-				advice = "check that its labels and offsets are those of the data"
-			}
-			m.Warnings = append(m.Warnings, fmt.Sprintf("%s %s; %s", who, dev, advice))
+			m.Warnings = append(m.Warnings, fmt.Sprintf("%s %s; %s", who, dev, devAdvice))
 		}
 		if test != "" {
-			m.Warnings = append(m.Warnings, fmt.Sprintf("%s %s on test; check that test is like the training data", who, test))
+			m.Warnings = append(m.Warnings, fmt.Sprintf("%s %s on test; %s", who, test, testAdvice))
 		}
 	}
 }

@@ -138,6 +138,10 @@ func (s *Spec) resolve(m Model) Resolved {
 	if w := r.Settings.Without; !hasRecipes(kind) || w == settings.Nothing || w == settings.Links && recipe == settings.PrintedRecipe {
 		r.Settings.Without = ""
 	}
+	// And one without pretrained weights, whatever rate those would have had.
+	if !r.Pretrained() {
+		r.Settings.EncoderRate = settings.Defaults(kind, r.Encoder, recipe).EncoderRate
+	}
 	if r.Settings.Device == settings.Auto && r.Resources.WantsGPU() {
 		r.Settings.Device = settings.CUDA
 	}

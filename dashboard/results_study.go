@@ -39,7 +39,7 @@ func (r *results) unseen() section {
 	if sec.Note != "" && r.UnseenTest > 0 {
 		t := r.spreadTable(func(all report.Summary) map[string]report.Spread { return all.UnseenTest }, mean)
 		t.Split = "test"
-		sec.Note, sec.Tables = sec.Note+" The table shows when Test is chosen.", []table{t}
+		sec.Note, sec.Tables = sec.Note+" Choose Test to see it.", []table{t}
 	}
 	return sec
 }
@@ -68,7 +68,7 @@ func difference(d report.Difference, applies bool) cell {
 		return notApplicable
 	}
 	c := change(d.By)
-	if c.Note = fmt.Sprintf("%+.1f to %+.1f", d.Low, d.High); !d.Decides() {
+	if c.Note = d.Range(); !d.Decides() {
 		c.Class = "number"
 	}
 	return c

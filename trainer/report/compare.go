@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/score"
@@ -24,7 +25,17 @@ type Difference struct {
 	score.Interval
 }
 
-func (d Difference) String() string { return fmt.Sprintf("%+.1f [%+.1f, %+.1f]", d.By, d.Low, d.High) }
+func (d Difference) String() string { return fmt.Sprintf("%s (%s)", signed(d.By), d.Range()) }
+
+// Range gives the interval in words. An end that rounds to 0 keeps its sign, which says whether 0 is inside.
+func (d Difference) Range() string { return fmt.Sprintf("%+.1f to %+.1f", d.Low, d.High) }
+
+func signed(value float64) string {
+	if math.Abs(value) < 0.05 {
+		return "0.0"
+	}
+	return fmt.Sprintf("%+.1f", value)
+}
 
 // Resampled holds a model's resampled scores, with an entry for each seed that finished.
 type Resampled struct{ Dev, Test []score.Resampled }
@@ -36,6 +47,10 @@ func (r *Report) Compare(resampled map[string]Resampled) {
 		a, _ := r.Model(name)
 		b, _ := r.Model(against)
 		if name == against || a.BestSeed == nil || b.BestSeed == nil {
+			return
+		}
+		if at := slices.IndexFunc(r.Comparisons, func(c Comparison) bool { return c.Model == name && c.Against == against }); at >= 0 {
+			r.Comparisons[at].Why += " and " + why
 			return
 		}
 		r.Comparisons = append(r.Comparisons, Comparison{
@@ -75,7 +90,7 @@ func differences(a, b map[string]Spread, ofA, ofB []score.Resampled) map[string]
 
 // ComparisonNote explains a table of differences.
 var ComparisonNote = fmt.Sprintf("How far the first model is ahead of the second in F1, as means over their seeds, with a %.0f%% interval "+
-	"from a paired bootstrap of the documents (%d resamples). An interval that holds 0 leaves open which is better. It says "+
+	"from a paired bootstrap of the documents or their groups (%d resamples). An interval that holds 0 leaves open which is better. It says "+
 	"nothing of other seeds, and on dev it flatters the model that dev chose.", 100*score.Confidence, score.Resamples)
 
 // Compared names the scores in tables of differences, the experiment's metric first, and gives their headings.

@@ -149,7 +149,7 @@ func (r *Report) UnseenNote() string {
 	if r.SeenTest == 0 {
 		return ""
 	}
-	return fmt.Sprintf("F1 on the %d test documents whose text does not stand in train; that of the other %d does.", r.UnseenTest, r.SeenTest)
+	return fmt.Sprintf("F1 on the %d of %d test documents whose text does not stand in train.", r.UnseenTest, r.UnseenTest+r.SeenTest)
 }
 
 func (r *Report) writeUnseen(p *page) {

@@ -40,11 +40,16 @@ func TestModelsAreSetAgainstTheBestTheirMembersAndTheirVariants(t *testing.T) {
 	}
 	wantLines(t, r.Markdown(),
 		"| Model | Against | Which is | AC | TC | AC+ | Event | ETI |",
-		row("| other | odee | the best on dev", `+15.0 \[+15.0, +15.0\]`),
-		`| bert-rcnn | odee | the best on dev | - | - | - | - | +20.0 \[+20.0, +20.0\] |`,
-		row("| mfhee | idcnn | its best member on dev", `+11.0 \[+11.0, +11.0\]`),
-		row("| mfhee | idcnn | its best member on dev", `-9.0 \[-9.0, -9.0\]`),
-		row("| mfhee | hee | its variant", `+5.0 \[+5.0, +5.0\]`))
+		row("| other | odee | the best on dev", `+15.0 (+15.0 to +15.0)`),
+		`| bert-rcnn | odee | the best on dev | - | - | - | - | +20.0 (+20.0 to +20.0) |`,
+		row("| mfhee | idcnn | its best member on dev", `+11.0 (+11.0 to +11.0)`),
+		row("| mfhee | idcnn | its best member on dev", `-9.0 (-9.0 to -9.0)`),
+		row("| mfhee | hee | its variant", `+5.0 (+5.0 to +5.0)`))
+
+	r = build(t, "AC", outcomes[1:]...)
+	r.Best = "hee"
+	r.Compare(resampled)
+	wantLines(t, r.Markdown(), row("| mfhee | hee | the best on dev and its variant", `+5.0 (+5.0 to +5.0)`))
 }
 
 func TestAFusionCostsWhatItsMembersDo(t *testing.T) {

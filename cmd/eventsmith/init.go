@@ -56,6 +56,9 @@ comments. If DATA is a folder whose entries are named as splits (train.json, dev
 			if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, text, 0o666)); err != nil {
 				return err
 			}
+			for i, split := range draft.Splits {
+				draft.Splits[i].Location = worker.Shown(split.Location)
+			}
 			return printResult(cmd, initResult{file, draft.Splits}, initTables(file, draft)...)
 		},
 	}
@@ -96,7 +99,7 @@ func initTables(file string, draft starter.Draft) []string {
 	var splits table
 	splits.row("Split", "Documents", "Events", "From")
 	for _, s := range draft.Splits {
-		splits.row(s.Name, fmt.Sprint(s.Documents), fmt.Sprint(s.Events), report.Plain(worker.Shown(s.Location)))
+		splits.row(s.Name, fmt.Sprint(s.Documents), fmt.Sprint(s.Events), report.Plain(s.Location))
 	}
 	return []string{splits.String(), fmt.Sprintf("Wrote %s.\nTo check the data: eventsmith data inspect %[1]s\nTo train: eventsmith run %[1]s --out out\n", file)}
 }

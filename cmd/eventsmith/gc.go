@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -119,25 +118,25 @@ func collect(ctx context.Context, c *gc.Collector, yes bool, out io.Writer) (sur
 }
 
 func printSurvey(out io.Writer, s gc.Survey) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	var t table
 	for _, item := range s.Garbage {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", report.Plain(item.Name), humanize.Bytes(uint64(item.Size())), item.Reason)
+		t.row(report.Plain(item.Name), humanize.Bytes(uint64(item.Size())), item.Reason)
 	}
 	if len(s.Garbage) == 0 {
-		fmt.Fprintln(table, "There is nothing to remove.")
+		t.row("There is nothing to remove.")
 	} else {
-		fmt.Fprintf(table, "To remove: %s.\n", amount(s.Garbage))
+		fmt.Fprintf(&t, "To remove: %s.\n", amount(s.Garbage))
 	}
 	if len(s.Young) > 0 {
-		fmt.Fprintf(table, "Spared, as under a day old: %s.\n", amount(s.Young))
+		fmt.Fprintf(&t, "Spared, as under a day old: %s.\n", amount(s.Young))
 	}
 	if len(s.Shared) > 0 {
-		fmt.Fprintf(table, "Kept of what is to be forgotten, as other runs need it:\n  %s\n", strings.Join(s.Shared, "\n  "))
+		fmt.Fprintf(&t, "Kept of what is to be forgotten, as other runs need it:\n  %s\n", strings.Join(s.Shared, "\n  "))
 	}
 	if len(s.Preparing) > 0 {
-		fmt.Fprintf(table, "All data and encoders stay while these runs prepare: %s.\n", report.Plain(strings.Join(s.Preparing, ", ")))
+		fmt.Fprintf(&t, "All data and encoders stay while these runs prepare: %s.\n", report.Plain(strings.Join(s.Preparing, ", ")))
 	}
-	return table.Flush()
+	return printTables(out, t.String())
 }
 
 func amount(items []gc.Item) string {

@@ -76,6 +76,9 @@ func plural(words string) string {
 func takes(f field, words string) string {
 	if values := f.markers["Enum"]; values != "" {
 		words = "`" + strings.NewReplacer(`"`, "", ";", "`, `").Replace(values) + "`"
+		if _, list := f.typ.(*ast.ArrayType); list {
+			words = "list of " + words
+		}
 	}
 	parts := []string{words}
 	if _, optional := f.markers["optional"]; !optional {

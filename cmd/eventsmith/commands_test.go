@@ -109,6 +109,7 @@ func TestTheExitCodeTellsAWrongCommandLineFromAFailure(t *testing.T) {
 		2: {
 			"rnu", "data inspekt", "completion tcsh", "run", "run a.yaml", "run a.yaml --outt x", "run a.yaml --parallel x",
 			"score --gold a", "extract a.txt", "extract --model m --min-confidence 2 a.txt", "pull a --store s --namespace n", "init -",
+			"init a.json --out - --json",
 		},
 	} {
 		for _, line := range lines {

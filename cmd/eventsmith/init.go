@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"eventsmith.dev/eventsmith/trainer/corpus"
@@ -39,6 +40,8 @@ comments. If DATA is a folder whose entries are named as splits (train.json, dev
 			switch {
 			case slices.Contains(locations, corpus.Stdin):
 				return usagef("an experiment cannot read standard input; save the corpus and name its file")
+			case file == toStdout && wantsJSON(cmd):
+				return usagef("--out - prints the experiment file, and --json a summary of it; choose one")
 			case file != toStdout && !isYAML(file):
 				return usagef("--out names the experiment file, so it must end in .yaml, or be - for standard output")
 			}
@@ -48,6 +51,10 @@ comments. If DATA is a folder whose entries are named as splits (train.json, dev
 			text, err := writeDraft(cmd.Context(), &draft, locations, filepath.Dir(file))
 			if err != nil {
 				return err
+			}
+			if unused := starter.Unused(locations[0], draft.Splits); unused != nil {
+				cmd.PrintErrf("warning: left out of %s, as named for no split: %s, such as %q\n",
+					locations[0], english.Plural(len(unused), "entry", "entries"), unused[0])
 			}
 			if file == toStdout {
 				_, err = cmd.OutOrStdout().Write(text)

@@ -65,6 +65,18 @@ func splitsIn(dir string) (splits []Split, err error) {
 	return splits, err
 }
 
+// Unused names the entries of a folder that were passed over when splits were found in it.
+func Unused(dir string, splits []Split) (names []string) {
+	entries, _ := os.ReadDir(dir) // a file has none
+	for _, entry := range entries {
+		used := slices.ContainsFunc(splits, func(s Split) bool { return s.Location == dir || s.Location == filepath.Join(dir, entry.Name()) })
+		if !used && !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
 func hasWord(name string, words []string) bool {
 	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(words, part) })

@@ -86,7 +86,10 @@ func TestASeriesKeepsIdsApartAndCountsTheFilesThatItPassesOver(t *testing.T) {
 	var ids []string
 	series := &corpus.Series{Several: true}
 	for _, path := range []string{"a", "b/r.txt", "one.jsonl", "two.jsonl"} {
-		for doc := range corpus.Texts(path, corpus.Options{Series: series}) {
+		for doc, err := range corpus.Texts(path, corpus.Options{Series: series}) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			ids = append(ids, doc.ID)
 		}
 	}

@@ -38,6 +38,8 @@ type Int8Matrix struct {
 	weights, steps Tensor
 	// offsets take inputZero out of the products again.
 	offsets Tensor
+	// zero is inputZero for each column, and a half, which makes truncation round.
+	zero Tensor
 }
 
 // NewInt8Matrix takes the results of Quantise. Free it.
@@ -48,15 +50,16 @@ func NewInt8Matrix(integers, steps Tensor) Int8Matrix {
 		checkMessage(unsafe.Pointer(C.es_int8_pack((*unsafe.Pointer)(unsafe.Pointer(out)), unsafe.Pointer(integers.c()))))
 		m.weights = result()
 	}
-	return Int8Matrix{m.weights.Keep(), m.steps.Keep(), m.offsets.Keep()}
+	m.zero = integers.Device().Zeros(Float32, integers.Size(1)).Shift(inputZero + 0.5)
+	return Int8Matrix{m.weights.Keep(), m.steps.Keep(), m.offsets.Keep(), m.zero.Keep()}
 }
 
 // Linear is x·weightsᵀ + bias, for fp32 rows x, which it overwrites. Each row is quantised with a
 // step of its own, so no token's result depends on another's.
 func (m Int8Matrix) Linear(x, bias Tensor) Tensor {
 	steps := x.rowSteps(inputLevels)
-	// Conversion truncates, so the half makes it round. Only the one to int16 is vectorised.
-	x = x.binary(libtch.AtgDiv_, steps).withScalar(libtch.AtgAddScalar_, inputZero+0.5).To(int16s)
+	libtch.AtgAddcdivOut(out, x.c(), m.zero.c(), x.c(), steps.c())
+	x = result().To(int16s) // only this conversion is vectorised
 	if m.weights.Type() == Float32 {
 		return x.To(Float32).MatMul(m.weights.Transpose(0, 1)).MulAdd(m.steps, m.offsets).MulAdd(steps, bias)
 	}
@@ -73,4 +76,5 @@ func (m Int8Matrix) Free() {
 	m.weights.Free()
 	m.steps.Free()
 	m.offsets.Free()
+	m.zero.Free()
 }

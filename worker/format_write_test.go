@@ -50,7 +50,7 @@ func fixturePlan(t *testing.T, r Results, encoders string, documents, epochs int
 	e, err := v1alpha1.Parse("spec", fmt.Appendf(nil, `{apiVersion: eventsmith.dev/v1alpha1, kind: Experiment, metadata: {name: x}, spec: {
 		data: {train: "synthetic://train?documents=%d", dev: "synthetic://dev?documents=%d", test: "synthetic://test?documents=%d"},
 		encoder: tiny-bert, models: [{kind: odee}, {kind: bert-globalpointer}],
-		training: {epochs: %d, encoderRate: 0.01, headRate: 0.01, device: cpu, precision: fp32}}}`, documents, documents/4, documents/8, epochs))
+		training: {epochs: %d, patience: 0, encoderRate: 0.01, headRate: 0.01, device: cpu, precision: fp32}}}`, documents, documents/4, documents/8, epochs))
 	must(t, err)
 	first := plan.Prepare(&e.Spec, "run", encoders)
 	must(t, Worker{Results: r}.Do(t.Context(), first))

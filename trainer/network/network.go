@@ -52,6 +52,8 @@ type Config struct {
 	WindowTokens int                  `json:"windowTokens"`
 	Thresholds   candidate.Thresholds `json:"thresholds"`
 	Schema       event.Schema         `json:"schema"`
+	// InsideWords are the labels whose spans may start or end inside a word, as they do in train.
+	InsideWords []Label `json:"insideWords,omitempty"`
 }
 
 // Network is a model, ready to read documents once its Params are filled.

@@ -101,6 +101,7 @@ func (n *Network) Advance(readings ...*Reading) error {
 func (n *Network) predict(pieces []*piece, batch []window.Window) error {
 	err := tensor.Do(func() {
 		for i, set := range n.Model.Predict(layers.NewPrediction(n.Backend), batch) {
+			n.widen(batch[i], &set)
 			pieces[i].found = set
 		}
 	})

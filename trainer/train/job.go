@@ -88,7 +88,7 @@ func newTrainer(job Job, modelDir string) (*trainer, error) {
 	if len(t.windows) == 0 {
 		return nil, errors.New("the training data has no text")
 	}
-	t.net.Model.Prime(t.windows)
+	t.net.Prime(t.windows)
 	t.schedule = newSchedule(job, kind, t.windows)
 
 	t.Record = report.Training{

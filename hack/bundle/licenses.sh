@@ -5,7 +5,7 @@
 copy_licenses() {
 	local files
 	files=$(cd "$1" && find . "${@:3}" -name testdata -prune -o -type f ! -name '*.go' \
-		\( -iname 'licen[cs]e*' -o -iname 'unlicense*' -o -iname 'copying*' -o -iname 'notice*' -o -name PATENTS \) -print)
+		\( -iname 'licen[cs]e*' -o -iname 'unlicense*' -o -iname 'copying*' -o -iname 'notice*' -o -iname 'third*party*notices*' -o -name PATENTS \) -print)
 	[[ -n $files ]] && mkdir -p "$2" && (cd "$1" && xargs -d '\n' cp --parents --no-preserve=mode -t "$2" <<<"$files")
 }
 

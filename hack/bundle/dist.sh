@@ -10,6 +10,7 @@
 cd "$hack/.."
 
 [[ $* != *windows/* ]] || need zip "install it, for example with 'apt install zip'"
+[[ $* != *linux/* ]] || die "an archive for Linux that cannot train would have the name of one that can: take linux out of PLATFORMS"
 version=$(chart_field appVersion)
 out=$stage/dist
 mkdir "$out"

@@ -16,7 +16,7 @@ func Example() {
 	}
 	defer model.Close()
 
-	doc, err := model.Extract(ctx, "The patient flew to Oslo on Monday.", eventsmith.MinConfidence(0.5))
+	doc, err := model.Extract(ctx, "The resident visited Varstead Library on Monday.", eventsmith.MinConfidence(0.5))
 	if err != nil {
 		fmt.Println(err)
 		return

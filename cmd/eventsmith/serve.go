@@ -44,7 +44,7 @@ func serveCommand() *cobra.Command {
 On any address but loopback it needs a token, from ` + serveTokenVariable + ` or --token-file.
 SIGINT or SIGTERM lets the requests in progress finish; a second one ends it at once.`,
 		Example: `  eventsmith serve --model out/first/models/odee
-  curl -d '{"text": "Anna flew to Oslo."}' http://127.0.0.1:8080/v1/extract`,
+  curl -d '{"text": "The resident visited Varstead Library on Monday."}' http://127.0.0.1:8080/v1/extract`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			slog.SetDefault(slog.New(slog.NewTextHandler(redact.Writer(cmd.ErrOrStderr()), nil)))

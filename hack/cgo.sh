@@ -32,7 +32,7 @@ export_cgo() {
 	gotch=$(cached "gotch-$(digest "$hack"/gotch/* <(echo "${unused_libraries[*]}" "${cuda_libraries[*]}"))" fill_gotch)
 
 	export CGO_ENABLED=1
-	# Programs then name no folder of the machine that built them, and checkouts share our packages too.
+	# Programs then do not name their checkout, and checkouts share our packages too.
 	export GOFLAGS="$(go env GOFLAGS) -trimpath"
 	export CXX=$gotch/c++
 	CGO_CXXFLAGS="-O2 -isystem $torch/include -isystem $api -DEVENTSMITH_LIBTORCH=$(digest "$api/torch/version.h")"

@@ -131,8 +131,8 @@ func MetricName(metric string, s score.Scores) string {
 	switch {
 	case metric != score.Best:
 		return metric
-	case s.TC.Gold == 0:
-		return "AC"
+	case s.Sole() != "":
+		return s.Sole()
 	}
 	return "mean of TC and AC+"
 }

@@ -94,7 +94,7 @@ type Scores struct {
 	Attributes AttributeScores `json:"attributes,omitzero"`
 }
 
-// Best names the default metric: the mean of TC and AC+, or AC where the gold has no triggers.
+// Best names the default metric: the mean of TC and AC+, or the Sole score that the gold allows.
 const Best = "best"
 
 // Metrics names the counts in Scores, in the order in which tables show them.
@@ -118,14 +118,27 @@ func (s Scores) Counts(name string) (Counts, bool) {
 // Metric gives the F1 of one of Metrics, or the value of Best.
 func (s Scores) Metric(name string) (float64, error) {
 	if name == Best {
-		if s.TC.Gold == 0 {
-			return s.AC.F1(), nil
+		if name = s.Sole(); name == "" {
+			return (s.TC.F1() + s.ACPlus.F1()) / 2, nil
 		}
-		return (s.TC.F1() + s.ACPlus.F1()) / 2, nil
 	}
 	counts, ok := s.Counts(name)
 	if !ok {
 		return 0, fmt.Errorf("unknown score %q; use %s or %s", name, strings.Join(Metrics, ", "), Best)
 	}
 	return counts.F1(), nil
+}
+
+// Sole names the score that Best comes down to where the gold lacks triggers or arguments, and is
+// otherwise empty.
+func (s Scores) Sole() string {
+	switch {
+	case s.TC.Gold == 0 && s.AC.Gold == 0:
+		return "ETI"
+	case s.TC.Gold == 0:
+		return "AC"
+	case s.ACPlus.Gold == 0:
+		return "TC"
+	}
+	return ""
 }

@@ -111,7 +111,8 @@ type Spec struct {
 	// +optional
 	Resources Resources `json:"resources,omitzero"`
 	// Metric is the dev score that picks epochs, thresholds, seeds and the best model. The default,
-	// "best", is the mean of TC and AC+, or AC for a corpus without triggers.
+	// "best", is the mean of TC and AC+, or AC for a corpus without triggers, TC for one without
+	// arguments, and ETI for one without either.
 	// +optional
 	// +kubebuilder:validation:Enum=best;TI;TC;AI;AC;"AI+";"AC+";Event;ETI
 	Metric string `json:"metric,omitempty"`

@@ -128,7 +128,7 @@ func BenchmarkServeLone(b *testing.B) {
 	model := got(eventsmith.Load(b.Context(), location, eventsmith.Options{Precision: *benchPrecision, Threads: *benchThreads}))(b)
 	defer model.Close()
 	s := startServe(b, flags...)
-	const rest = 30 * time.Millisecond
+	const rest = 250 * time.Millisecond // LLVM's OpenMP spins for 200
 	var own, added []time.Duration
 	for i, doc := range texts {
 		time.Sleep(rest)

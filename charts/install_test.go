@@ -26,7 +26,7 @@ func TestOnARealAPIServer(t *testing.T) {
 	check(t, err)
 	api = client.NewNamespacedClient(api, "team")
 	restricted := map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}
-	check(t, api.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "team", Labels: restricted}}))
+	check(t, api.Create(t.Context(), &corev1.Namespace{Name: "team", Labels: restricted}))
 	install := func(t *testing.T, chart, values string) {
 		t.Helper()
 		_, err := helm(t, values, "upgrade", "--install", "test", chart, "--namespace=team", "--kubeconfig="+server.Kubeconfig)
@@ -56,7 +56,7 @@ func TestOnARealAPIServer(t *testing.T) {
 			t.Fatalf("%v: %s", err, out)
 		}
 		// No controller runs here to let the claim of NATS go.
-		claim := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: "eventsmith-nats"}}
+		claim := &corev1.PersistentVolumeClaim{Name: "eventsmith-nats"}
 		check(t, client.IgnoreNotFound(api.Patch(t.Context(), claim, client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"finalizers": null}}`)))))
 		if install(t, "eventsmith", ""); credentials(t, api)[key] != before {
 			t.Error("the store has new credentials")
@@ -67,7 +67,7 @@ func TestOnARealAPIServer(t *testing.T) {
 		for _, values := range []string{"serve: {model: demo}", everything} {
 			install(t, "eventsmith", values)
 			for part, template := range render(t, values).pods(t) {
-				pod := corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: part}, Spec: template.Spec}
+				pod := corev1.Pod{Name: part, Spec: template.Spec}
 				if err := api.Create(t.Context(), pod.DeepCopy(), client.DryRunAll); err != nil {
 					t.Errorf("%s: %v", part, err)
 				}

@@ -94,7 +94,7 @@ func (f *findings) Common() []facet {
 		case analysis.WrongRole:
 			name += " as " + t.Predicted.Role
 		}
-		link := query{Model: f.Query.Model, Filter: analysis.Filter{Kind: t.Kind, Type: t.Gold.Type, Role: t.Gold.Role}}.String()
+		link := query{Model: f.Query.Model, Kind: t.Kind, Type: t.Gold.Type, Role: t.Gold.Role}.String()
 		all = append(all, facet{Name: name, Kind: t.Kind.String(), Count: n, Link: link})
 	}
 	slices.SortFunc(all, func(a, b facet) int {

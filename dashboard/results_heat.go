@@ -68,7 +68,7 @@ func (r *results) heatTable(s split, metric string, roles bool) table {
 			c.Class += fmt.Sprintf(" heat h%d", min(9, int(counts[label].F1()/10)))
 			c.Title = describeCounts(counts[label])
 			if r.path != "" && s == "dev" {
-				c.Link = r.path + "/errors" + query{Model: m.Name, Filter: analysis.Filter{Type: label.Type, Role: label.Role}}.String()
+				c.Link = r.path + "/errors" + query{Model: m.Name, Type: label.Type, Role: label.Role}.String()
 			}
 			t.Rows[i] = append(t.Rows[i], c)
 		}

@@ -62,7 +62,7 @@ func (s *site) must(err error) {
 
 // set adds or replaces an experiment, whose steps are a finished prepare and then these.
 func (s *site) set(name string, steps ...v1alpha1.StepStatus) {
-	e := v1alpha1.Experiment{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	e := v1alpha1.Experiment{Name: name}
 	e.Status = v1alpha1.Status{Run: name, Steps: append([]v1alpha1.StepStatus{{Name: "prepare", State: bus.Done}}, steps...)}
 	e.Status.Summarize(1, false, time.Now())
 	s.mu.Lock()
@@ -114,7 +114,7 @@ const markedText = "😀😀 e\u0301 <script>alert(1)</script>\r\n甲公司收�
 // corpus gives documents with two events on one trigger and a third that nests one. Of every three
 // predictions one is right, one has a wrong role and one misses an event.
 func corpus(size int) (gold, predicted []event.Document) {
-	at := func(start, end int) event.Mention { return event.Mention{Span: event.Span{Start: start, End: end}} }
+	at := func(start, end int) event.Mention { return event.Mention{Start: start, End: end} }
 	for i := range size {
 		events := func(role string) []event.Event {
 			return []event.Event{

@@ -71,7 +71,7 @@ func (c Cluster) model(ctx context.Context, e Experiment, name string) ([]piece,
 		for _, file := range manifest.Select(record.ModelDir) {
 			object, _ := manifest.Object(file.Name)
 			pieces = append(pieces, piece{
-				store: c.Store, Object: store.Object{Name: object, Size: file.Size},
+				store: c.Store, Name: object, Size: file.Size,
 				path: path.Join(part.Path, strings.TrimPrefix(file.Name, record.ModelDir+"/")), sha256: file.SHA256,
 			})
 		}

@@ -30,7 +30,7 @@ func simulate(t *testing.T, fields string) *simulation {
 		t.Fatal(err)
 	}
 	revise(e, "digest", "")
-	return &simulation{Experiment: e, observed: observed{now: time.Unix(1e9, 0), attempts: map[string]jobs.Attempt{}}, committed: map[string]bool{}}
+	return &simulation{Experiment: e, now: time.Unix(1e9, 0), attempts: map[string]jobs.Attempt{}, committed: map[string]bool{}}
 }
 
 // decide takes one decision as Reconcile does, and creates its Jobs.

@@ -33,7 +33,7 @@ type experimentTurn struct {
 // Progress holds the latest event of each step.
 func decideExperiment(e *v1alpha1.Experiment, o observed, stored *results, progress map[string]bus.Event) (v1alpha1.Status, actions) {
 	t := experimentTurn{
-		turn: turn{observed: o, owner: e, revision: e.Status.Revision, suspended: e.Spec.Suspend},
+		observed: o, owner: e, revision: e.Status.Revision, suspended: e.Spec.Suspend,
 		spec: &e.Spec, status: e.Status.DeepCopy(), stored: stored,
 	}
 	if stored != nil {

@@ -43,7 +43,7 @@ func reviseExtraction(x *v1alpha1.Extraction, digest string) {
 // decideExtraction gives an accepted extraction's next status, and what to do once that is written.
 func decideExtraction(x *v1alpha1.Extraction, o observed, found *output) (v1alpha1.ExtractionStatus, actions) {
 	t := extractionTurn{
-		turn: turn{observed: o, owner: x, revision: x.Status.Revision, suspended: x.Spec.Suspend},
+		observed: o, owner: x, revision: x.Status.Revision, suspended: x.Spec.Suspend,
 		spec: &x.Spec, status: x.Status.DeepCopy(), found: found,
 	}
 	s := t.status

@@ -144,7 +144,7 @@ func interruptionsAreFree(t *testing.T, w *world) {
 	w.awaitReason("train-odee", v1alpha1.ReasonInterrupted, "its pod was deleted")
 
 	pod = w.run("train-odee")
-	must(t, policy.NewForConfigOrDie(w.Config).Evictions(w.namespace).Evict(t.Context(), &policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Name: pod.Name, Namespace: w.namespace}}))
+	must(t, policy.NewForConfigOrDie(w.Config).Evictions(w.namespace).Evict(t.Context(), &policyv1.Eviction{Name: pod.Name, Namespace: w.namespace}))
 	w.checkpoint(pod)
 
 	// No kubelet ever reports this one's end.
@@ -152,7 +152,7 @@ func interruptionsAreFree(t *testing.T, w *world) {
 	w.awaitReason("train-odee", v1alpha1.ReasonInterrupted, "its node no longer answers")
 
 	pod = w.run("train-odee")
-	job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: pod.Labels[batchv1.JobNameLabel]}}
+	job := &batchv1.Job{Namespace: w.namespace, Name: pod.Labels[batchv1.JobNameLabel]}
 	must(t, w.client.Delete(t.Context(), job, client.PropagationPolicy(metav1.DeletePropagationBackground)))
 	w.checkpoint(pod)
 

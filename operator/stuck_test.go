@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/bus"
@@ -45,7 +44,7 @@ func waitsForAGPU(t *testing.T, w *world) {
 
 func waitsForQuota(t *testing.T, w *world) {
 	quota := func(name corev1.ResourceName, amount string) *corev1.ResourceQuota {
-		q := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{GenerateName: "quota"}}
+		q := &corev1.ResourceQuota{GenerateName: "quota"}
 		q.Spec.Hard = corev1.ResourceList{name: resource.MustParse(amount)}
 		w.create(q)
 		w.until("the quota to count", func() (any, bool) { return q, w.get(q.Name, q) == nil && len(q.Status.Used) > 0 })

@@ -65,7 +65,7 @@ func (c *cluster) addNode(t testing.TB) {
 	c.StartControllers()
 	c.StartScheduler()
 	room := corev1.ResourceList{"cpu": resource.MustParse("1k"), "memory": resource.MustParse("9Ti"), "pods": resource.MustParse("1k"), v1alpha1.GPU: resource.MustParse("2")}
-	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node"}, Status: corev1.NodeStatus{Capacity: room, Allocatable: room}}
+	node := &corev1.Node{Name: "node", Status: corev1.NodeStatus{Capacity: room, Allocatable: room}}
 	must(t, c.client.Create(t.Context(), node))
 	node.Spec.Taints = nil // a new node is not ready
 	must(t, c.client.Update(t.Context(), node))
@@ -96,7 +96,7 @@ type world struct {
 func (c *cluster) newWorld(t testing.TB) *world {
 	w := &world{cluster: *c, t: t, namespace: strings.ToLower(rand.Text())}
 	labels := map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}
-	w.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.namespace, Labels: labels}})
+	w.create(&corev1.Namespace{Name: w.namespace, Labels: labels})
 	var err error
 	w.config, err = config.Parse("config", []byte(w.configText()))
 	must(t, err)

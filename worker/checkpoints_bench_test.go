@@ -43,7 +43,7 @@ func BenchmarkBERTBaseCheckpoint(b *testing.B) {
 	job := train.Job{
 		Kind: kind.Name, Settings: settings.Defaults(kind, "bert", ""), Encoder: "bert", EncoderDir: b.TempDir(),
 		Schema: event.InferSchema(docs), Train: docs, Dev: docs[:1], Threads: 1, CheckpointEvery: time.Nanosecond,
-		Checkpoints: timed{checkpoints{Results: Results{Store: s, Scratch: b.TempDir()}, key: "train/k"}, &took},
+		Checkpoints: timed{checkpoints{Store: s, Scratch: b.TempDir(), key: "train/k"}, &took},
 	}
 	job.Settings.Epochs, job.Settings.Device, job.Settings.Precision = 1, settings.CPU, settings.FP32
 	must(b, encoder.WriteRandom(job.EncoderDir, wordpiece.Learn([]string{docs[0].Text}, 1000),

@@ -62,7 +62,7 @@ func TestACheckpointOfEveryFormatIsStillResumed(t *testing.T) {
 		must(t, err)
 		step, err := readJSON[plan.Step](filepath.Join(dir, fixtureStep))
 		must(t, err)
-		w := Worker{Results: Results{Store: s, Scratch: t.TempDir()}, Threads: 1}
+		w := Worker{Store: s, Scratch: t.TempDir(), Threads: 1}
 		must(t, w.Do(t.Context(), step))
 		record, err := Read[report.Training](t.Context(), w.Results, step.Key, recordFile)
 		if record.Resumes != 1 || len(record.Epochs) != step.Train.Model.Settings.Epochs {

@@ -65,7 +65,7 @@ func (g gated) pass(call, name string, do func() error) error {
 }
 
 func through(r Results, gate func(call, name string) error) Worker {
-	return Worker{Results: Results{Store: gated{r.Store, gate}, Scratch: r.Scratch}, Threads: 1}
+	return Worker{Store: gated{r.Store, gate}, Scratch: r.Scratch, Threads: 1}
 }
 
 func smallSpec(t *testing.T) *v1alpha1.Spec {

@@ -87,7 +87,7 @@ func (src Source) splits(ctx context.Context) (splits, error) {
 }
 
 func (src Source) read(ctx context.Context, l v1alpha1.Location) (findings.Split, error) {
-	split := findings.Split{Split: report.Split{Name: l.Split, Cut: l.Path == ""}}
+	split := findings.Split{Name: l.Split, Cut: l.Path == ""}
 	if split.Cut {
 		return split, nil
 	}

@@ -25,7 +25,7 @@ func visits(from, to int, eventType string) []event.Document {
 	for i := from; i < to; i++ {
 		doc := event.Document{ID: fmt.Sprintf("p%d-%d", i/2, i), Text: fmt.Sprintf("Ann went to gate %d. It rained at %d.", i, i)}
 		if eventType != "" {
-			doc.Events = []event.Event{{Type: eventType, Trigger: &event.Mention{Span: event.Span{Start: 4, End: 8}, Text: "went"}}}
+			doc.Events = []event.Event{{Type: eventType, Trigger: &event.Mention{Start: 4, End: 8, Text: "went"}}}
 		}
 		docs = append(docs, doc)
 	}

@@ -45,7 +45,7 @@ func TestAModelInterruptedWhilePredictingIsNotTrainedAgain(t *testing.T) {
 	must(t, err)
 	step := plan.For(&e.Spec, prepared, nil)[0]
 	do := func(ctx context.Context, key string, trip func()) error {
-		return Worker{Results: Results{Store: tripwire{r.Store, key, trip}, Scratch: r.Scratch}, Threads: 1}.Do(ctx, step)
+		return Worker{Store: tripwire{r.Store, key, trip}, Scratch: r.Scratch, Threads: 1}.Do(ctx, step)
 	}
 
 	ctx, interrupt := context.WithCancel(t.Context())

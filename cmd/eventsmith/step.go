@@ -74,8 +74,7 @@ func doStep(ctx context.Context, p child.Process, file string) error {
 	if err := json.Unmarshal(text, &step); err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
-	w := worker.Worker{Threads: p.Threads, Run: p.Run, Attempt: p.Attempt}
-	w.Scratch = p.Scratch
+	w := worker.Worker{Threads: p.Threads, Run: p.Run, Attempt: p.Attempt, Scratch: p.Scratch}
 	if w.Store, err = store.Open(p.Store); err != nil {
 		return err
 	}

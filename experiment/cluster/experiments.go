@@ -57,7 +57,7 @@ func (r *Release) Apply(ctx context.Context, e *v1alpha1.Experiment, again func(
 }
 
 func merged(old, e *v1alpha1.Experiment, again func(v1alpha1.Phase) bool) *v1alpha1.Experiment {
-	next := &v1alpha1.Experiment{TypeMeta: e.TypeMeta, ObjectMeta: metav1.ObjectMeta{Name: e.Name}, Spec: e.Spec}
+	next := &v1alpha1.Experiment{TypeMeta: e.TypeMeta, Name: e.Name, Spec: e.Spec}
 	if old != nil {
 		next.ObjectMeta = old.ObjectMeta
 		if next.Spec.Rerun == "" {

@@ -12,7 +12,7 @@ const anonymousFor = time.Minute
 
 // firstCredentials takes those of the first provider that has any, and otherwise goes without.
 func firstCredentials(providers ...credentials.Provider) *credentials.Credentials {
-	return credentials.New(&chain{Chain: credentials.Chain{Providers: providers}})
+	return credentials.New(&chain{Providers: providers})
 }
 
 // chain remembers that it found nothing. minio-go's own searches again before every request, and

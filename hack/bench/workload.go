@@ -79,7 +79,7 @@ func (w *workload) held() event.Document {
 // little else it trains on.
 func (w *workload) everyLabel() event.Document {
 	text := w.held().Events[0].Trigger.Text
-	whole := event.Mention{Span: event.Span{End: utf8.RuneCountInString(text)}, Text: text}
+	whole := event.Mention{End: utf8.RuneCountInString(text), Text: text}
 	d := event.Document{ID: "every label", Text: text}
 	for _, t := range w.Schema.Types {
 		e := event.Event{Type: t.Name, Trigger: &whole}

@@ -99,14 +99,12 @@ func Build(c *config.Config, t Task) *batchv1.Job {
 	}
 	annotations := map[string]string{OwnerName: t.Owner.GetName(), templateKey: t.Template}
 	job := &batchv1.Job{
-		ObjectMeta: metav1.ObjectMeta{
-			Name: t.Step.Job, Namespace: t.Owner.GetNamespace(), Labels: maps.Clone(labels),
-			Annotations: maps.Clone(annotations),
-			// Without blockOwnerDeletion, deleting the owner never waits for a pod.
-			OwnerReferences: []metav1.OwnerReference{{
-				APIVersion: v1alpha1.APIVersion, Kind: t.Owner.Kind, Name: t.Owner.GetName(), UID: t.Owner.GetUID(), Controller: new(true),
-			}},
-		},
+		Name: t.Step.Job, Namespace: t.Owner.GetNamespace(), Labels: maps.Clone(labels),
+		Annotations: maps.Clone(annotations),
+		// Without blockOwnerDeletion, deleting the owner never waits for a pod.
+		OwnerReferences: []metav1.OwnerReference{{
+			APIVersion: v1alpha1.APIVersion, Kind: t.Owner.Kind, Name: t.Owner.GetName(), UID: t.Owner.GetUID(), Controller: new(true),
+		}},
 		Spec: batchv1.JobSpec{
 			BackoffLimit:            new(int32(0)),
 			PodReplacementPolicy:    new(batchv1.Failed),

@@ -156,6 +156,6 @@ func (c *Cluster) Owners(kind string) handler.EventHandler {
 		if object.GetLabels()[NameLabel(kind)] == "" {
 			return nil
 		}
-		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetAnnotations()[OwnerName]}}}
+		return []reconcile.Request{{Namespace: object.GetNamespace(), Name: object.GetAnnotations()[OwnerName]}}
 	})
 }

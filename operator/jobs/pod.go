@@ -66,7 +66,7 @@ func podSpec(c *config.Config, t Task, pod v1alpha1.Pod) corev1.PodSpec {
 		ServiceAccountName:            pod.ServiceAccountName,
 		Containers:                    []corev1.Container{container(c, t, pod)},
 		Volumes: append(slices.Clone(c.Worker.Volumes), corev1.Volume{
-			Name: "scratch", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{SizeLimit: c.Worker.ScratchSize}},
+			Name: "scratch", EmptyDir: &corev1.EmptyDirVolumeSource{SizeLimit: c.Worker.ScratchSize},
 		}),
 	}
 	if pod.RuntimeClassName != "" {
@@ -77,7 +77,7 @@ func podSpec(c *config.Config, t Task, pod v1alpha1.Pod) corev1.PodSpec {
 	}
 	if v := pod.Volume; v != nil {
 		claim := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: v.ClaimName, ReadOnly: true}
-		spec.Volumes = append(spec.Volumes, corev1.Volume{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: claim}})
+		spec.Volumes = append(spec.Volumes, corev1.Volume{Name: "data", PersistentVolumeClaim: claim})
 		mounts := &spec.Containers[0].VolumeMounts
 		*mounts = append(*mounts, corev1.VolumeMount{Name: "data", MountPath: v1alpha1.DataDir, SubPath: v.SubPath, ReadOnly: true})
 	}
@@ -125,7 +125,7 @@ func environment(chart []corev1.EnvVar, given []v1alpha1.Variable, threads strin
 		variable := corev1.EnvVar{Name: v.Name, Value: literal(v.Value)}
 		if from := v.ValueFrom; from != nil {
 			variable.ValueFrom = &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-				LocalObjectReference: corev1.LocalObjectReference{Name: from.SecretKeyRef.Name}, Key: from.SecretKeyRef.Key,
+				Name: from.SecretKeyRef.Name, Key: from.SecretKeyRef.Key,
 			}}
 		}
 		env = append(env, variable)

@@ -14,7 +14,7 @@ import (
 	"eventsmith.dev/eventsmith/trainer/score"
 )
 
-func at(start, end int) event.Mention { return event.Mention{Span: event.Span{Start: start, End: end}} }
+func at(start, end int) event.Mention { return event.Mention{Start: start, End: end} }
 
 func happening(typ string, trigger event.Mention, role string, span event.Mention) []event.Event {
 	return []event.Event{{Type: typ, Trigger: &trigger, Arguments: []event.Argument{{Role: role, Mention: span}}}}

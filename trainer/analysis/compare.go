@@ -48,12 +48,12 @@ type Item struct {
 
 // EventItem gives the item of the event itself.
 func EventItem(e event.Event) Item {
-	return Item{Label: Label{Type: e.Type}, Trigger: e.TriggerSpan(), Span: e.TriggerSpan()}
+	return Item{Type: e.Type, Trigger: e.TriggerSpan(), Span: e.TriggerSpan()}
 }
 
 // ArgumentItem gives the item of one of an event's arguments.
 func ArgumentItem(e event.Event, a event.Argument) Item {
-	return Item{Label: Label{Type: e.Type, Role: a.Role}, Trigger: e.TriggerSpan(), Span: a.Span}
+	return Item{Type: e.Type, Role: a.Role, Trigger: e.TriggerSpan(), Span: a.Span}
 }
 
 func (i Item) compare(other Item) int {

@@ -27,14 +27,14 @@ func overconfident(seed uint64, documents int, tagger bool) (gold []event.Docume
 		doc, set := event.Document{ID: fmt.Sprint(i), Text: fmt.Sprintf("%012d", i)}, candidate.Set{}
 		for _, pair := range [][2]int{{0, 3}, {3, 9}, {9, 0}} {
 			p, q := rng.Float32(), rng.Float32()
-			a := candidate.Argument{Filler: candidate.Filler{Span: at(pair[1])}, Trigger: at(pair[0]), P: q}
+			a := candidate.Argument{Span: at(pair[1]), Trigger: at(pair[0]), P: q}
 			if tagger {
 				a.Trigger, a.Core = event.Span{}, event.Span{End: 12}
 			}
 			set.Add(candidate.Set{Triggers: []candidate.Trigger{{Span: at(pair[0]), P: p}}, Arguments: []candidate.Argument{a}})
 			e := event.Event{Type: "Cause", Trigger: &event.Mention{Span: at(pair[0])}}
 			if rng.Float32() < q*q {
-				e.Arguments = []event.Argument{{Role: "Theme", Mention: event.Mention{Span: at(pair[1])}}}
+				e.Arguments = []event.Argument{{Role: "Theme", Span: at(pair[1])}}
 			}
 			if rng.Float32() < p*p {
 				doc.Events = append(doc.Events, e)

@@ -182,7 +182,7 @@ func run[T any](sorted []T, side func(T) int) []T {
 func newEvent(typ event.Type, arguments []Argument, p float32) event.Event {
 	e := event.Event{Type: typ.Name, Arguments: make([]event.Argument, len(arguments)), Confidence: p}
 	for i, a := range arguments {
-		e.Arguments[i] = event.Argument{Role: typ.Roles[a.Role], Mention: event.Mention{Span: a.Span}, Confidence: a.P}
+		e.Arguments[i] = event.Argument{Role: typ.Roles[a.Role], Span: a.Span, Confidence: a.P}
 	}
 	return e
 }

@@ -137,7 +137,7 @@ func TestDocumentsKeepIDsAndCarryConfidences(t *testing.T) {
 	want := []event.Document{
 		{ID: "x", Text: letters, Events: []event.Event{
 			{ID: "E1", Type: "Deal", Trigger: &event.Mention{Span: at('a'), Text: "a"}, Confidence: .75,
-				Arguments: []event.Argument{{Role: "buyer", Mention: event.Mention{Span: at('b'), Text: "b"}, Confidence: .625}}},
+				Arguments: []event.Argument{{Role: "buyer", Span: at('b'), Text: "b", Confidence: .625}}},
 			{ID: "E2", Type: "Deal", Trigger: &event.Mention{Span: at('c'), Text: "c"}, Confidence: .5, Arguments: []event.Argument{}},
 		}},
 		{ID: "y", Events: []event.Event{}},
@@ -151,7 +151,7 @@ func TestDocumentsKeepIDsAndCarryConfidences(t *testing.T) {
 func noisyLinks(rng *rand.Rand, n int) Set {
 	set := Set{Triggers: []Trigger{{Span: event.Span{End: 1}, P: 1}}}
 	for i := range n {
-		a := Argument{Trigger: event.Span{End: 1}, Filler: Filler{Span: event.Span{Start: i, End: i + 1}}, P: .5 + rng.Float32()/2}
+		a := Argument{Trigger: event.Span{End: 1}, Span: event.Span{Start: i, End: i + 1}, P: .5 + rng.Float32()/2}
 		for _, b := range set.Arguments {
 			set.Links = append(set.Links, Link{Trigger: a.Trigger, A: a.Filler, B: b.Filler, P: rng.Float32()})
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 func TestFinishedEventsComeBackFromTheirCandidates(t *testing.T) {
-	at := func(start int) event.Mention { return event.Mention{Span: event.Span{Start: start, End: start + 1}} }
+	at := func(start int) event.Mention { return event.Mention{Start: start, End: start + 1} }
 	binds := func(a, b int) event.Event {
 		return event.Event{Type: "Bind", Trigger: new(at(0)), Arguments: []event.Argument{{Role: "Theme", Mention: at(a)}, {Role: "Site", Mention: at(b)}}}
 	}
@@ -25,7 +25,7 @@ func TestFinishedEventsComeBackFromTheirCandidates(t *testing.T) {
 }
 
 func TestOneOfTwoEventsOnATriggerComesBackNegated(t *testing.T) {
-	at := func(start int) event.Mention { return event.Mention{Span: event.Span{Start: start, End: start + 1}} }
+	at := func(start int) event.Mention { return event.Mention{Start: start, End: start + 1} }
 	binds := func(theme int, attributes map[string]string) event.Event {
 		return event.Event{Type: "Bind", Trigger: new(at(0)), Arguments: []event.Argument{{Role: "Theme", Mention: at(theme)}}, Attributes: attributes}
 	}

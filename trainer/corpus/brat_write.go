@@ -159,7 +159,7 @@ func standIn(text string, e event.Event) *event.Mention {
 		return &e.Arguments[0].Mention
 	}
 	_, size := utf8.DecodeRuneInString(text)
-	return &event.Mention{Span: event.Span{End: 1}, Text: text[:size]}
+	return &event.Mention{End: 1, Text: text[:size]}
 }
 
 // fragments gives a T line's offsets and text. A line cannot hold a line break, so a span is split

@@ -135,7 +135,7 @@ func (r *cecReader) end() {
 	r.open = r.open[:len(r.open)-1]
 	var mention event.Mention
 	if tag.start >= 0 {
-		mention = event.Mention{Span: event.Span{Start: tag.start, End: r.length}, Text: r.text.String()[tag.startByte:]}
+		mention = event.Mention{Start: tag.start, End: r.length, Text: r.text.String()[tag.startByte:]}
 	}
 	role := slices.IndexFunc(cecRoles, tag.is)
 	switch {

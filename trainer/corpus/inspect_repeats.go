@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	"slices"
+
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/score"
 )
@@ -30,8 +32,8 @@ func (c *Contradictions) compare(earlier, doc event.Document) {
 // the first such document.
 func SharedTexts(docs, others []event.Document) (shared Share, contradictions Contradictions) {
 	first := make(map[string]int, len(others))
-	for i := len(others) - 1; i >= 0; i-- {
-		first[others[i].Text] = i
+	for i, other := range slices.Backward(others) {
+		first[other.Text] = i
 	}
 	for _, doc := range docs {
 		if i, found := first[doc.Text]; found {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestInspectCountsAWorkedExample(t *testing.T) {
-	at := func(i int) event.Mention { return event.Mention{Span: event.Span{Start: i, End: i + 1}} }
+	at := func(i int) event.Mention { return event.Mention{Start: i, End: i + 1} }
 	docs := []event.Document{
 		{ID: "a", Text: "0123456789", Group: "g", Events: []event.Event{
 			{ID: "E1", Type: "Buy", Trigger: new(at(0)), Arguments: []event.Argument{{Role: "who", Mention: at(1)}}},

@@ -32,7 +32,7 @@ func randomCorpus(seed uint64) []event.Document {
 		mention := func() event.Mention {
 			start := random.IntN(len(text))
 			end := start + 1 + random.IntN(min(6, len(text)-start))
-			return event.Mention{Span: event.Span{Start: start, End: end}, Text: string(text[start:end])}
+			return event.Mention{Start: start, End: end, Text: string(text[start:end])}
 		}
 		events := make([]event.Event, random.IntN(6))
 		for j := range events {
@@ -184,7 +184,7 @@ func TestTheLabellingConfigOffersEveryLabel(t *testing.T) {
 
 func TestCSVKeepsFormulasAsText(t *testing.T) {
 	argument := func(role, text string) event.Argument {
-		return event.Argument{Role: role, Mention: event.Mention{Span: event.Span{Start: 1, End: 2}, Text: text}}
+		return event.Argument{Role: role, Start: 1, End: 2, Text: text}
 	}
 	docs := []event.Document{{ID: "none"}, {ID: "@d", Events: []event.Event{
 		{Type: "Sum", Arguments: []event.Argument{argument("of", "=1+1"), argument("of", "a,b"), argument("type", " -2")}},

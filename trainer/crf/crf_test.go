@@ -36,7 +36,7 @@ func forEachProblem(t *testing.T, test func(t *testing.T, p problem)) {
 			for _, scale := range []float64{0.1, 2, 3000} {
 				tags, stride := size[0], size[1]
 				p := problem{
-					Chain:     crf.Chain{Tags: tags, Stride: stride, Transitions: random(rng, (stride+2)*(stride+2), 1)},
+					Tags: tags, Stride: stride, Transitions: random(rng, (stride+2)*(stride+2), 1),
 					emissions: random(rng, length*stride, scale),
 				}
 				p.enumerate(nil, length)

@@ -8,7 +8,7 @@ import (
 )
 
 func TestSentencesEventsGoBackIntoTheirDocuments(t *testing.T) {
-	at := func(start, end int) event.Mention { return event.Mention{Span: event.Span{Start: start, End: end}} }
+	at := func(start, end int) event.Mention { return event.Mention{Start: start, End: end} }
 	nested := func(outer, inner string, from int) []event.Event {
 		shared := new(at(from, from+1))
 		return []event.Event{

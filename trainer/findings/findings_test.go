@@ -10,7 +10,6 @@ import (
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/findings"
-	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
 )
 
@@ -18,7 +17,7 @@ import (
 func went(id, text, eventType string, pairs ...string) event.Document {
 	at := func(part string) event.Mention {
 		start := strings.Index(text, part)
-		return event.Mention{Span: event.Span{Start: start, End: start + len(part)}, Text: part}
+		return event.Mention{Start: start, End: start + len(part), Text: part}
 	}
 	e := event.Event{Type: eventType, Trigger: new(at("went"))}
 	for pair := range slices.Chunk(pairs, 2) {
@@ -29,7 +28,7 @@ func went(id, text, eventType string, pairs ...string) event.Document {
 
 // split has ten sound documents, and then the given ones.
 func split(name string, docs ...event.Document) findings.Split {
-	s := findings.Split{Split: report.Split{Name: name}}
+	s := findings.Split{Name: name}
 	for i := range 10 {
 		s.Docs = append(s.Docs, went(fmt.Sprint(name, i), fmt.Sprintf("Zelda went to %s %d.", name, i), "Visit", "who", "Zelda"))
 	}

@@ -222,7 +222,7 @@ func TestTheAverageIsUsedWhereTreesCannotBeJudgedOrDoNotWin(t *testing.T) {
 
 func TestEventsFollowTheTypesLevel(t *testing.T) {
 	schema := event.Schema{Types: []event.Type{{Name: "Bare", Triggered: true}, {Name: "Denied", Triggered: true}, {Name: "Weak", Triggered: true}}}
-	text, trigger := "one two six", event.Mention{Span: event.Span{Start: 4, End: 7}, Text: "two"}
+	text, trigger := "one two six", event.Mention{Start: 4, End: 7, Text: "two"}
 	core := event.Span{End: len(text)}
 	sure := candidate.Set{Types: []candidate.Type{{Type: 0, Core: core, P: 0.75}, {Type: 2, Core: core, P: 0.875}}}
 	c := trial{

@@ -26,7 +26,7 @@ func reports(seed uint64, n int) []event.Document {
 		doc.ID = fmt.Sprint("d", i)
 		say := func(before, words string) event.Mention {
 			doc.Text += before + words
-			return event.Mention{Span: event.Span{Start: len(doc.Text) - len(words), End: len(doc.Text)}, Text: words}
+			return event.Mention{Start: len(doc.Text) - len(words), End: len(doc.Text), Text: words}
 		}
 		argument := func(before, role string) event.Argument {
 			return event.Argument{Role: role, Mention: say(before, fmt.Sprint(role, rng.IntN(1000)))}

@@ -10,7 +10,7 @@ import (
 
 func TestTheLexiconCountsWholeWordsWhateverTheirCase(t *testing.T) {
 	on := func(typ string, start, end int) event.Event {
-		return event.Event{Type: typ, Trigger: &event.Mention{Span: event.Span{Start: start, End: end}}}
+		return event.Event{Type: typ, Trigger: &event.Mention{Start: start, End: end}}
 	}
 	train := []event.Document{
 		{Text: "Bind, bind or unbind a binding", Events: []event.Event{on("A", 0, 4), on("A", 0, 4), on("B", 0, 4)}},

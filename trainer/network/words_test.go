@@ -21,7 +21,7 @@ func TestSpansAreWidenedToWordsUnlessTrainCutsThemInThatRole(t *testing.T) {
 	}
 	dose := func(drug string) event.Document {
 		return event.Document{Text: text, Events: []event.Event{{Type: "Dose", Trigger: &event.Mention{Span: at("took")}, Arguments: []event.Argument{
-			{Role: "Drug", Mention: event.Mention{Span: at(drug)}}, {Role: "Unit", Mention: event.Mention{Span: at("mg")}},
+			{Role: "Drug", Span: at(drug)}, {Role: "Unit", Span: at("mg")},
 		}}}}
 	}
 	docs := append(slices.Repeat([]event.Document{dose("aspirin")}, 99), dose("aspir"))

@@ -97,7 +97,7 @@ func TestRulesProposeEvents(t *testing.T) {
 
 func TestAModelsEventWinsOverTheSameFromRules(t *testing.T) {
 	doc := event.Document{Text: "He went. She visited Bath.", Events: []event.Event{
-		{Type: "Visit", Trigger: &event.Mention{Span: event.Span{Start: 13, End: 20}, Text: "visited"}},
+		{Type: "Visit", Trigger: &event.Mention{Start: 13, End: 20, Text: "visited"}},
 	}}
 	if got := show(t, compile(t, travel, "").Propose(doc)); got != "Visit(visited) Visit(went)" {
 		t.Errorf("got %s", got)

@@ -56,7 +56,7 @@ type reading struct {
 }
 
 func (r reading) mention(span event.Span) event.Mention {
-	return event.Mention{Span: event.Span{Start: r.start + span.Start, End: r.start + span.End}, Text: string(r.chars[span.Start:span.End])}
+	return event.Mention{Start: r.start + span.Start, End: r.start + span.End, Text: string(r.chars[span.Start:span.End])}
 }
 
 // triggered gives each argument to the nearest trigger, and in a tie to the earlier.

@@ -83,7 +83,7 @@ func (t Type) compile(name string, entities []string, dir string, faults Faults)
 	path, triggered := "types."+name, t.Trigger == nil || *t.Trigger
 	checkLabel(path, name, faults)
 	compiled := eventType{
-		Type: event.Type{Name: name, Roles: slices.Sorted(maps.Keys(t.Roles)), Triggered: triggered, Triggerless: !triggered},
+		Name: name, Roles: slices.Sorted(maps.Keys(t.Roles)), Triggered: triggered, Triggerless: !triggered,
 		cues: t.Finder.compile(path, dir, faults),
 	}
 	for _, role := range compiled.Roles {

@@ -9,7 +9,7 @@ import (
 
 func TestAttributesCountOnTheirTriggerAndOnTheirWholeEvent(t *testing.T) {
 	on := func(trigger, theme int, attributes map[string]string) event.Event {
-		at := func(start int) event.Mention { return event.Mention{Span: event.Span{Start: start, End: start + 1}} }
+		at := func(start int) event.Mention { return event.Mention{Start: start, End: start + 1} }
 		return event.Event{Type: "Bind", Trigger: new(at(trigger)), Arguments: []event.Argument{{Role: "Theme", Mention: at(theme)}}, Attributes: attributes}
 	}
 	negated := map[string]string{"Negation": "true"}

@@ -10,7 +10,7 @@ import (
 
 func TestCalibrationErrorIsTheGapOfEachBinByItsSize(t *testing.T) {
 	on := func(start int, confidence float32) event.Event {
-		return event.Event{Type: "A", Trigger: &event.Mention{Span: event.Span{Start: start, End: start + 1}}, Confidence: confidence}
+		return event.Event{Type: "A", Trigger: &event.Mention{Start: start, End: start + 1}, Confidence: confidence}
 	}
 	gold := []event.Document{{Events: []event.Event{on(0, 0), on(1, 0)}}}
 	// From 0.9: two of three right, 2.8 expected. At 0.2: none of one. The repeat counts once.

@@ -15,7 +15,7 @@ import (
 
 const noTrigger = -1
 
-func at(i int) event.Mention { return event.Mention{Span: event.Span{Start: i, End: i + 1}} }
+func at(i int) event.Mention { return event.Mention{Start: i, End: i + 1} }
 
 func arg(role string, i int) event.Argument { return event.Argument{Role: role, Mention: at(i)} }
 

@@ -48,7 +48,7 @@ func (g generator) sentence(doc *event.Document, p pattern) {
 			phrase = strings.ToUpper(phrase[:1]) + phrase[1:]
 		}
 		doc.Text += text[written:mark[0]]
-		slots[slot] = event.Mention{Span: event.Span{Start: len(doc.Text), End: len(doc.Text) + len(phrase)}, Text: phrase}
+		slots[slot] = event.Mention{Start: len(doc.Text), End: len(doc.Text) + len(phrase), Text: phrase}
 		doc.Text += phrase
 		written = mark[1]
 	}

@@ -25,7 +25,7 @@ func doc(text string, events ...string) event.Document {
 	find := func(words string) event.Mention {
 		words = strings.ReplaceAll(words, "_", " ")
 		at := strings.Index(text, words)
-		return event.Mention{Span: event.Span{Start: at, End: at + len(words)}, Text: words}
+		return event.Mention{Start: at, End: at + len(words), Text: words}
 	}
 	for _, written := range events {
 		var e event.Event

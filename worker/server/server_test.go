@@ -38,7 +38,7 @@ func (m gatedModel) ExtractAll(ctx context.Context, docs []eventsmith.Document, 
 	docs = slices.Clone(docs)
 	for i, doc := range docs {
 		if doc.Text != "" {
-			first := event.Mention{Span: event.Span{End: 1}, Text: string([]rune(doc.Text)[:1])}
+			first := event.Mention{End: 1, Text: string([]rune(doc.Text)[:1])}
 			docs[i].Events = []event.Event{{ID: "E1", Type: "Visit", Trigger: &first, Confidence: 0.9, Attributes: map[string]string{"Negation": "true"},
 				Arguments: []event.Argument{{Role: "place", Mention: first, Confidence: 0.8}}}}
 		}

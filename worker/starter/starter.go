@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -101,8 +102,8 @@ var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
 // nameFor makes a Kubernetes name of the last part of a location that says more than "train".
 func nameFor(location string) string {
 	parts := strings.Split(filepath.ToSlash(worker.Shown(location)), "/")
-	for i := len(parts) - 1; i >= 0; i-- {
-		stem, _, _ := strings.Cut(parts[i], ".")
+	for _, part := range slices.Backward(parts) {
+		stem, _, _ := strings.Cut(part, ".")
 		name := notInNames.ReplaceAllString(strings.ToLower(stem), "-")
 		if name = strings.Trim(name[:min(len(name), 40)], "-"); name != "" && !hasWord(name, splitWords[0]) {
 			return name

@@ -28,12 +28,13 @@ linters:
   settings:
     depguard:
       rules:
+        # Go's cache may give a cgo file the path that it has in another checkout.
         gotch:
-          files: ["$all", "!${base-path}/trainer/tensor/*.go"]
+          files: ["$all", "!**/trainer/tensor/*.go"]
           deny:
             - {pkg: github.com/sugarme/gotch, desc: only trainer/tensor imports gotch}
         libtch:
-          files: ["${base-path}/trainer/tensor/*.go"]
+          files: ["**/trainer/tensor/*.go"]
           list-mode: lax
           allow: [github.com/sugarme/gotch/libtch]
           deny:

@@ -13,7 +13,7 @@ import (
 // A revision rises whenever the same inputs would give a different result, so that stored results
 // are not reused. Each kind of model has its own in settings.Kind.
 const (
-	fusionRevision = 3
+	fusionRevision = 4
 	choiceRevision = 1
 	reportRevision = 6
 )

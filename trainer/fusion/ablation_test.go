@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
+	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
 )
@@ -39,8 +40,16 @@ func TestWithoutTreesTheBestClassifierGatesTheBestTagger(t *testing.T) {
 	}
 	dev := trial{docs: all.docs, schema: all.schema, members: all.members[2:], sets: all.sets[2:], without: Trees}
 	m, found := dev.fit(t)
-	if got, want := score.Of(dev.docs, found).ETI, all.scores[2].ETI; got != want {
-		t.Errorf("ETI %+v, want the classifier's %+v", got, want)
+	classified := candidate.Documents(dev.docs, dev.sets[0], dev.schema, m.Summary().Thresholds)
+	for i := range classified {
+		classified[i].Events = slices.DeleteFunc(classified[i].Events, func(e event.Event) bool {
+			typ := dev.schema.Index(e.Type)
+			tagged := slices.ContainsFunc(dev.sets[1][i].Triggers, func(c candidate.Trigger) bool { return c.Type == typ })
+			return !tagged && !dev.schema.Types[typ].Triggerless
+		})
+	}
+	if eti := score.Of(classified, found).ETI; eti.F1() != 100 {
+		t.Errorf("ETI %+v against the classifier's types that can have an event, want the very same", eti)
 	}
 	for _, l := range m.Summary().Levels {
 		if l.Method != report.Single {

@@ -15,8 +15,8 @@ type document struct {
 	sets []candidate.Set // by member, clean
 	// rows holds the candidates of the levels decided so far, with their fused probabilities.
 	rows [depth][]row
-	// typeP is the fused probability of each type, or 0 where no member proposes it. Without the
-	// hierarchy every type is open, and has 1.
+	// typeP is the fused probability of each type, or 0 where no member proposes it or it could yield no
+	// event. Without the hierarchy every type is open, and has 1.
 	typeP []float32
 }
 
@@ -47,10 +47,23 @@ func (d *document) settle(at int, rows []row, p []float32) {
 	d.rows[at] = rows
 	for i := range rows {
 		rows[i].fused = p[i]
-		if at == types {
+		if at == types && d.canYield(rows[i].typ) {
 			d.typeP[rows[i].typ] = p[i]
 		}
 	}
+}
+
+// canYield is false for a type that always has a trigger if no member proposes one: its event would hold
+// only the type, unlike any in train. A fusion of classifiers alone is asked for no more than that.
+func (d *document) canYield(typ int) bool {
+	findsSpans := false
+	for i := range d.extractors() {
+		if slices.ContainsFunc(d.sets[i].Triggers, func(c candidate.Trigger) bool { return c.Type == typ }) {
+			return true
+		}
+		findsSpans = true
+	}
+	return !findsSpans || d.Schema.Types[typ].Triggerless
 }
 
 // holds reports whether the top level found the type in the document.

@@ -221,10 +221,13 @@ func TestTheAverageIsUsedWhereTreesCannotBeJudgedOrDoNotWin(t *testing.T) {
 }
 
 func TestEventsFollowTheTypesLevel(t *testing.T) {
-	schema := event.Schema{Types: []event.Type{{Name: "Bare", Triggered: true}, {Name: "Denied", Triggered: true}, {Name: "Weak", Triggered: true}}}
+	schema := event.Schema{Types: []event.Type{
+		{Name: "Bare", Triggered: true, Triggerless: true}, {Name: "Denied", Triggered: true},
+		{Name: "Weak", Triggered: true}, {Name: "Without a trigger to stand on", Triggered: true},
+	}}
 	text, trigger := "one two six", event.Mention{Start: 4, End: 7, Text: "two"}
 	core := event.Span{End: len(text)}
-	sure := candidate.Set{Types: []candidate.Type{{Type: 0, Core: core, P: 0.75}, {Type: 2, Core: core, P: 0.875}}}
+	sure := candidate.Set{Types: []candidate.Type{{Type: 0, Core: core, P: 0.75}, {Type: 2, Core: core, P: 0.875}, {Type: 3, Core: core, P: 1}}}
 	c := trial{
 		docs:    []event.Document{{Text: text, Events: []event.Event{{Type: "Bare"}, {Type: "Weak", Trigger: &trigger}}}},
 		schema:  schema,
@@ -242,6 +245,11 @@ func TestEventsFollowTheTypesLevel(t *testing.T) {
 	}
 	if got := c.fuse(t, m)[0].Events; !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+	c.members, c.sets = c.members[:2], c.sets[:2]
+	m, _ = c.fit(t)
+	if got := c.fuse(t, m)[0].Events; len(got) != 3 {
+		t.Errorf("classifiers alone give %+v, want each of their three types", got)
 	}
 }
 

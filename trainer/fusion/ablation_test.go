@@ -12,7 +12,8 @@ import (
 )
 
 func TestWithoutTheHierarchyTypesFollowFromTheFusedSpans(t *testing.T) {
-	dev := newTrial(reports(1, 150), taggers)
+	t.Parallel()
+	dev := usualDev().with(taggers...)
 	dev.without = Hierarchy
 	m, crossFitted := dev.fit(t)
 	dev.wantNoWorseThanAnyMember(t, crossFitted, "TC", "AC", "AC+")

@@ -74,20 +74,20 @@ func keepEvents(docs []event.Document, keep func(event.Event) bool) []event.Docu
 }
 
 func TestFusionIsNoWorseThanItsMembersOutOfFoldAndOnNewText(t *testing.T) {
-	silent := simulated{name: "silent", task: settings.Tagger}
+	t.Parallel()
 	for name, c := range map[string]struct {
 		team    []simulated
 		metrics []string
 	}{
 		"ensemble":             {ensemble, score.Metrics},
 		"baselines":            {baselines, score.Metrics},
-		"taggers":              {taggers, score.Metrics},
 		"classifiers":          {classifiers, []string{"ETI"}},
 		"joint and one tagger": {[]simulated{joint, taggers[0]}, []string{"TC", "AC", "AC+", "Event"}},
 		"a silent member":      {[]simulated{silent, taggers[0], taggers[1]}, score.Metrics},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dev, test := newTrial(reports(1, 150), c.team), newTrial(reports(2, 150), c.team)
+			t.Parallel()
+			dev, test := usualDev().with(c.team...), usualTest().with(c.team...)
 			m, crossFitted := dev.fit(t)
 			dev.wantNoWorseThanAnyMember(t, crossFitted, c.metrics...)
 			test.wantNoWorseThanAnyMember(t, test.fuse(t, m), c.metrics...)
@@ -95,9 +95,19 @@ func TestFusionIsNoWorseThanItsMembersOutOfFoldAndOnNewText(t *testing.T) {
 	}
 }
 
-func TestAttachmentIsLearnedFromTaggersThatGiveNone(t *testing.T) {
-	dev := newTrial(reports(1, 150), taggers)
+func TestAFusionOfTaggers(t *testing.T) {
+	t.Parallel()
+	dev, test := usualDev().with(taggers...), usualTest().with(taggers...)
 	m, crossFitted := dev.fit(t)
+	t.Run("is no worse than its members", func(t *testing.T) {
+		dev.wantNoWorseThanAnyMember(t, crossFitted, score.Metrics...)
+		test.wantNoWorseThanAnyMember(t, test.fuse(t, m), score.Metrics...)
+	})
+	t.Run("learns the attachment that they lack", func(t *testing.T) { wantAttachmentLearned(t, m, dev, crossFitted) })
+	t.Run("names its file if that is damaged", func(t *testing.T) { wantDamageNamed(t, m) })
+}
+
+func wantAttachmentLearned(t *testing.T, m *Model, dev trial, crossFitted []event.Document) {
 	alone, fused := dev.scores[0], score.Of(dev.docs, crossFitted)
 	if lost := alone.AC.F1() - alone.ACPlus.F1(); lost < 8 {
 		t.Fatalf("the nearest trigger costs a tagger only %.1f, so the corpus tests nothing", lost)
@@ -110,17 +120,55 @@ func TestAttachmentIsLearnedFromTaggersThatGiveNone(t *testing.T) {
 	}
 }
 
-func TestAFusionFittedOnSentencesHoldsOnOneLongText(t *testing.T) {
+func wantDamageNamed(t *testing.T, m *Model) {
+	dir := t.TempDir()
+	if err := m.Save(dir); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(dir, FileName)
+	saved, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, text := range map[string]string{
+		"end of JSON":  string(saved[:len(saved)/2]),
+		"has format 2": strings.Replace(string(saved), `"format": 1`, `"format": 2`, 1),
+		"columns":      strings.Replace(string(saved), `"task": "tagger"`, `"task": "classifier"`, 1),
+		"3 weights":    strings.Replace(string(saved), `"anyType": null`, `"anyType": "AAAA"`, 1),
+		"checksum":     strings.ReplaceAll(string(saved), "num_leaves=", "num_leafs="),
+	} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(dir); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
+			t.Errorf("error %v, want one with the path and %q", err, want)
+		}
+	}
+}
+
+func TestAnEnsembleFittedOnSentences(t *testing.T) {
+	t.Parallel()
 	triggered := func(e event.Event) bool { return e.Trigger != nil }
 	m, _ := newTrial(keepEvents(reports(1, 150), triggered), ensemble).fit(t)
 	apart := newTrial(keepEvents(reports(2, 100), triggered), ensemble)
-	joined := newTrial([]event.Document{join(apart.docs)}, ensemble)
-	want, _ := score.Of(apart.docs, apart.fuse(t, m)).Metric(score.Best)
-	fused := joined.fuse(t, m)
-	if got, _ := score.Of(joined.docs, fused).Metric(score.Best); got < want-3 {
-		t.Errorf("the texts score %.1f joined and %.1f apart", got, want)
-	}
-	joined.wantNoWorseThanAnyMember(t, fused, "TC", "AC+")
+	scores := score.Of(apart.docs, apart.fuse(t, m))
+	t.Run("holds on one long text", func(t *testing.T) {
+		joined := newTrial([]event.Document{join(apart.docs)}, ensemble)
+		want, _ := scores.Metric(score.Best)
+		fused := joined.fuse(t, m)
+		if got, _ := score.Of(joined.docs, fused).Metric(score.Best); got < want-3 {
+			t.Errorf("the texts score %.1f joined and %.1f apart", got, want)
+		}
+		joined.wantNoWorseThanAnyMember(t, fused, "TC", "AC+")
+	})
+	t.Run("splits events by its joint member's links", func(t *testing.T) {
+		for i := range apart.sets[0] {
+			apart.sets[0][i].Links = nil
+		}
+		if with, without := scores.Event.F1(), score.Of(apart.docs, apart.fuse(t, m)).Event.F1(); with < without+10 {
+			t.Errorf("Event is %.1f with links and %.1f without", with, without)
+		}
+	})
 }
 
 // join makes each document a sentence of one text.
@@ -143,6 +191,7 @@ func join(docs []event.Document) (whole event.Document) {
 }
 
 func TestACorpusWithoutTriggersFuses(t *testing.T) {
+	t.Parallel()
 	docs := reports(1, 150)
 	for _, doc := range docs {
 		for i := range doc.Events {
@@ -197,6 +246,7 @@ func TestFoldsAreEvenAndKeepTextsAndGroupsTogether(t *testing.T) {
 }
 
 func TestTheAverageIsUsedWhereTreesCannotBeJudgedOrDoNotWin(t *testing.T) {
+	t.Parallel()
 	oneGroup := reports(1, 80)
 	for i := range oneGroup {
 		oneGroup[i].Group = "one"
@@ -253,20 +303,8 @@ func TestEventsFollowTheTypesLevel(t *testing.T) {
 	}
 }
 
-func TestAJointMembersLinksStillSplitEvents(t *testing.T) {
-	dev := newTrial(keepEvents(reports(1, 100), func(e event.Event) bool { return e.Trigger != nil }), ensemble)
-	_, linked := dev.fit(t)
-	for i := range dev.sets[0] {
-		dev.sets[0][i].Links = nil
-	}
-	_, merged := dev.fit(t)
-	if with, without := score.Of(dev.docs, linked).Event.F1(), score.Of(dev.docs, merged).Event.F1(); with < without+10 {
-		t.Errorf("Event is %.1f with links and %.1f without", with, without)
-	}
-}
-
 func TestMembersThatPredictNothingFuseToNothing(t *testing.T) {
-	dev := newTrial(reports(1, 10), []simulated{{name: "a", task: settings.Tagger}, {name: "b", task: settings.Classifier}})
+	dev := newTrial(reports(1, 10), []simulated{silent, {name: "b", task: settings.Classifier}})
 	m, crossFitted := dev.fit(t)
 	for _, doc := range slices.Concat(crossFitted, dev.fuse(t, m)) {
 		if doc.Events == nil || len(doc.Events) > 0 {
@@ -279,6 +317,7 @@ func TestMembersThatPredictNothingFuseToNothing(t *testing.T) {
 }
 
 func TestADocumentFusesTheSameAloneRefittedAndReloaded(t *testing.T) {
+	t.Parallel()
 	dev := newTrial(reports(1, 80), ensemble)
 	dev.train = reports(3, 40)
 	m, _ := dev.fit(t)
@@ -295,33 +334,6 @@ func TestADocumentFusesTheSameAloneRefittedAndReloaded(t *testing.T) {
 		}
 		if got := one.fuse(t, loaded)[0]; !reflect.DeepEqual(got, want[i]) {
 			t.Fatalf("got  %+v\nwant %+v", got, want[i])
-		}
-	}
-}
-
-func TestADamagedFileIsAnErrorThatNamesIt(t *testing.T) {
-	m, _ := newTrial(reports(1, 80), taggers).fit(t)
-	dir := t.TempDir()
-	if err := m.Save(dir); err != nil {
-		t.Fatal(err)
-	}
-	path := filepath.Join(dir, FileName)
-	saved, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for want, text := range map[string]string{
-		"end of JSON":  string(saved[:len(saved)/2]),
-		"has format 2": strings.Replace(string(saved), `"format": 1`, `"format": 2`, 1),
-		"columns":      strings.Replace(string(saved), `"task": "tagger"`, `"task": "classifier"`, 1),
-		"3 weights":    strings.Replace(string(saved), `"anyType": null`, `"anyType": "AAAA"`, 1),
-		"checksum":     strings.ReplaceAll(string(saved), "num_leaves=", "num_leafs="),
-	} {
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := Load(dir); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
-			t.Errorf("error %v, want one with the path and %q", err, want)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
@@ -65,6 +66,8 @@ var (
 	taggers     = []simulated{{"t0", settings.Tagger, 2.6, 0, 0}, {"t1", settings.Tagger, 2.6, 1, 1}, {"t2", settings.Tagger, 1.5, -1, 2}}
 	baselines   = slices.Concat(classifiers, taggers)
 	ensemble    = slices.Concat([]simulated{joint}, baselines)
+	silent      = simulated{name: "silent", task: settings.Tagger}
+	everyone    = slices.Concat(ensemble, []simulated{silent})
 )
 
 // noise is a standard normal number that depends on its arguments alone.
@@ -122,8 +125,7 @@ func proposals(doc event.Document, schema event.Schema) (keys []key, right map[k
 	return slices.Compact(keys), right
 }
 
-func (s simulated) predict(doc event.Document, schema event.Schema) candidate.Set {
-	keys, right := proposals(doc, schema)
+func (s simulated) predict(doc event.Document, schema event.Schema, keys []key, right map[key]bool) candidate.Set {
 	var set candidate.Set
 	for _, core := range window.Sentences(doc.Text) {
 		holds := func(k key) bool {
@@ -194,15 +196,32 @@ type trial struct {
 }
 
 func newTrial(docs []event.Document, team []simulated) trial {
-	t := trial{docs: docs, schema: event.InferSchema(docs)}
-	for _, s := range team {
-		var sets []candidate.Set
-		for _, doc := range docs {
-			sets = append(sets, s.predict(doc, t.schema))
+	t := trial{docs: docs, schema: event.InferSchema(docs), sets: make([][]candidate.Set, len(team))}
+	for _, doc := range docs {
+		keys, right := proposals(doc, t.schema)
+		for i, s := range team {
+			t.sets[i] = append(t.sets[i], s.predict(doc, t.schema, keys, right))
 		}
-		thresholds, scores := candidate.Tune(docs, sets, t.schema, score.Best)
-		t.members, t.sets = append(t.members, Member{s.name, s.task, thresholds}), append(t.sets, sets)
-		t.scores = append(t.scores, scores)
+	}
+	for i, s := range team {
+		thresholds, scores := candidate.Tune(docs, t.sets[i], t.schema, score.Best)
+		t.members, t.scores = append(t.members, Member{s.name, s.task, thresholds}), append(t.scores, scores)
 	}
 	return t
 }
+
+// with narrows the trial to some of its members.
+func (c trial) with(team ...simulated) trial {
+	part := trial{docs: c.docs, schema: c.schema}
+	for _, s := range team {
+		i := slices.IndexFunc(c.members, func(m Member) bool { return m.Name == s.name })
+		part.members, part.sets, part.scores = append(part.members, c.members[i]), append(part.sets, c.sets[i]), append(part.scores, c.scores[i])
+	}
+	return part
+}
+
+// Tests share these, and so may not change them.
+var (
+	usualDev  = sync.OnceValue(func() trial { return newTrial(reports(1, 150), everyone) })
+	usualTest = sync.OnceValue(func() trial { return newTrial(reports(2, 150), everyone) })
+)

@@ -15,7 +15,7 @@ import (
 const (
 	fusionRevision = 4
 	choiceRevision = 1
-	reportRevision = 6
+	reportRevision = 7
 )
 
 // Prepare gives the first step of a defaulted, valid spec. Nothing says whether the files behind

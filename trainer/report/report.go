@@ -139,11 +139,17 @@ func Build(experiment, metric string, data []Split, outcomes []Outcome) (*Report
 func (r *Report) bestOn(metric string, among func(Model) bool) string {
 	name, top := "", 0.0
 	for _, m := range r.Models {
-		if among(m) && m.Metric == metric && m.Rank() > top {
+		if among(m) && m.rankedBy(metric) && m.Rank() > top {
 			name, top = m.Name, m.Rank()
 		}
 	}
 	return name
+}
+
+// rankedBy holds for a classifier too if the gold has only types, so that score.Best comes down to its score.
+func (m Model) rankedBy(metric string) bool {
+	run, ok := m.Best()
+	return ok && MetricName(m.Metric, run.Dev) == MetricName(metric, run.Dev)
 }
 
 // Model finds a model by its name.
@@ -199,7 +205,8 @@ func (m *Model) choose(metric string) {
 // Counts gives the counts behind a score, and whether the score means anything for this model and gold.
 func (m Model) Counts(s score.Scores, metric string) (score.Counts, bool) {
 	counts, _ := s.Counts(metric)
-	untied := s.TC.Gold == 0 && (metric == "AI+" || metric == "AC+")
+	// Without triggers these only repeat AI and AC, but the experiment may rank by one.
+	untied := s.TC.Gold == 0 && (metric == "AI+" || metric == "AC+") && metric != m.Metric
 	return counts, counts.Gold > 0 && !untied && (m.Task != settings.Classifier || metric == typeMetric)
 }
 

@@ -84,6 +84,24 @@ func TestAClassifierIsBestOnlyWhereTypesAreWhatIsRanked(t *testing.T) {
 	}
 }
 
+func TestAModelIsBestWhateverTheGoldLacks(t *testing.T) {
+	types := func(f1 int) score.Scores { return score.Scores{ETI: all(f1).ETI, Event: all(f1).Event} }
+	triggerless := all(60)
+	triggerless.TI, triggerless.TC = score.Counts{}, score.Counts{}
+	for _, c := range []struct {
+		metric, want string
+		outcomes     []report.Outcome
+	}{
+		{score.Best, "odee, with ETI 60.0 (50.0 on test)", []report.Outcome{trained("bert-rcnn", 1, types(55), types(9)), trained("odee", 1, types(60), types(50))}},
+		{score.Best, "bert-rcnn, with ETI 70.0 (9.0 on test)", []report.Outcome{trained("bert-rcnn", 1, types(70), types(9)), trained("odee", 1, types(60), types(50))}},
+		{"AC+", "odee, with AC+ 60.0 (60.0 on test)", []report.Outcome{trained("odee", 1, triggerless, triggerless)}},
+	} {
+		if got, want := build(t, c.metric, c.outcomes...).Verdict(), "Best on dev: "+c.want+"."; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestAZeroIsAlwaysExplained(t *testing.T) {
 	noArguments := all(50)
 	noArguments.AC = silent.AC

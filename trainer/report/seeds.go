@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -88,7 +89,7 @@ func (m Model) spreads(of func(Run) score.Scores) map[string]Spread {
 // applies reports whether a score, which may be score.Best, means anything for this model and gold.
 func (m Model) applies(s score.Scores, metric string) bool {
 	if metric == score.Best {
-		return m.applies(s, "TC") || m.applies(s, "AC")
+		metric = cmp.Or(s.Sole(), "TC")
 	}
 	_, applies := m.Counts(s, metric)
 	return applies

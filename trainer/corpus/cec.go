@@ -147,6 +147,7 @@ func (r *cecReader) end() {
 		if tag.is("Title") || tag.is("ReportTime") || tag.is("Paragraph") {
 			r.gap = "\n"
 		}
+	case r.scanner.textsOnly: // a faulty label is no reason to refuse its text
 	case tag.is("Event"):
 		r.endEvent(tag, &r.events[tag.event])
 	case tag.is("Denoter"):

@@ -48,6 +48,7 @@ func TestFaultsInCECGiveTheirLine(t *testing.T) {
 	files{"a.xml": strings.Replace(cecFile, "&amp;", "&", 1), "b.xml": strings.Replace(cecFile, ` type="action"`, "", 1)}.enter(t)
 	_, err := corpus.Read(".", corpus.Options{})
 	wantError(t, err, "a.xml:8: is not valid XML", "b.xml:17: an Event has no type")
+	equal(t, texts(t, "b.xml"), map[string]string{"b": "仓库起火\n😷 A&B仓库未起火，Ivo says有人离开今天\n明天"})
 }
 
 func FuzzCECIsRefusedOrSound(f *testing.F) {

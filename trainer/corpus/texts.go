@@ -66,7 +66,7 @@ func ParseText(object []byte) (doc event.Document, err error) {
 		return doc, err
 	}
 	if !strings.HasPrefix(r.get("text"), `"`) {
-		return doc, fmt.Errorf(`needs a string in "text", as in {"text": "..."}; it has the fields %.200s`, cmp.Or(quoteAll(r.fields()), "none"))
+		return doc, fmt.Errorf(`needs a string in "text", as in {"text": "..."}; it has the fields %.200s`, quoteAll(r.fields()))
 	}
 	s := &scanner{textsOnly: true, opts: Options{Series: &Series{}}, yield: func(read event.Document, fault error) bool {
 		doc, err = read, cmp.Or(err, errors.Unwrap(fault))

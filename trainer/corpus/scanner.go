@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -82,8 +83,8 @@ func (s *scanner) placeOf(path string) place {
 	for _, a := range slices.Backward(s.aliases) {
 		if path == a.path {
 			return place{file: a.name}
-		} else if below, ok := strings.CutPrefix(path, a.path+"/"); ok {
-			return place{file: strings.TrimPrefix(strings.TrimSuffix(cmp.Or(a.name, "."), "/")+"/"+below, "./")}
+		} else if below, ok := strings.CutPrefix(path, a.path+string(filepath.Separator)); ok {
+			return place{file: strings.TrimPrefix(strings.TrimSuffix(cmp.Or(a.name, "."), "/")+"/"+filepath.ToSlash(below), "./")}
 		}
 	}
 	return place{file: path}

@@ -20,10 +20,9 @@ func newSpool[T any]() (*spool[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	// An open file outlives its name, so nothing stays behind however the program ends.
-	if err := os.Remove(file.Name()); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
+	// An open file outlives its name, so nothing stays behind however the program ends. Windows refuses
+	// this while the file is open, and leaves it to close.
+	_ = os.Remove(file.Name())
 	buffer := newBuffer(file)
 	return &spool[T]{file: file, buffer: buffer, encoder: gob.NewEncoder(buffer)}, nil
 }
@@ -53,4 +52,5 @@ func (s *spool[T]) each(use func(*T) error) error {
 
 func (s *spool[T]) close() {
 	_ = s.file.Close() // its content is no longer wanted
+	_ = os.Remove(s.file.Name())
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -174,7 +173,7 @@ func pair(wanted, found []Item, differs field, match func(gold, predicted Item))
 		}
 		open[key] = rivals
 	}
-	for rivals := range maps.Values(open) {
+	for _, rivals := range open {
 		unused = append(unused, rivals...)
 	}
 	slices.SortFunc(unused, Item.compare)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strconv"
 
 	"eventsmith.dev/eventsmith/trainer/event"
 )
@@ -29,7 +28,7 @@ func (s Set) Events(text string, schema event.Schema, t Thresholds) []event.Even
 	slices.SortStableFunc(events, func(a, b event.Event) int { return position(a).Compare(position(b)) })
 	for i := range events {
 		e := &events[i]
-		e.ID = "E" + strconv.Itoa(i+1)
+		e.ID = event.IDAt(i)
 		if e.Trigger != nil {
 			e.Trigger.Text = string(runes[e.Trigger.Start:e.Trigger.End])
 		}

@@ -115,7 +115,7 @@ func (w *bratWriter) annotations(doc event.Document) string {
 	set := func(position int, name, value string) {
 		attributeCount++
 		w.values.add(name, value)
-		fmt.Fprintf(&attributes, "A%d\t%s %s%s\n", attributeCount, name, eventID(position), strings.TrimSuffix(" "+value, " true"))
+		fmt.Fprintf(&attributes, "A%d\t%s %s%s\n", attributeCount, name, event.IDAt(position), strings.TrimSuffix(" "+value, " true"))
 	}
 	for i, e := range doc.Events {
 		if doc.Text == "" {
@@ -128,12 +128,12 @@ func (w *bratWriter) annotations(doc event.Document) string {
 			set(i, noTrigger, "true")
 		}
 		w.roles.add(eventType)
-		fmt.Fprintf(&events, "%s\t%s:%s", eventID(i), eventType, mark(eventType, *trigger))
+		fmt.Fprintf(&events, "%s\t%s:%s", event.IDAt(i), eventType, mark(eventType, *trigger))
 		repeats := map[string]int{}
 		for _, a := range e.Arguments {
 			var target string
 			if child, nested := byID[a.Event]; nested && doc.Events[child].Trigger != nil {
-				target = eventID(child)
+				target = event.IDAt(child)
 			} else if target = mark("Entity", a.Mention); nested {
 				w.countIn(doc, "events as arguments written as plain spans, since they have no trigger")
 			}

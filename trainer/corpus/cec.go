@@ -98,7 +98,7 @@ func (r *cecReader) start(element xml.StartElement) {
 	tag := cecTag{StartElement: element, start: -1, event: -1}
 	if tag.is("Event") {
 		tag.event = len(r.events)
-		r.events = append(r.events, event.Event{ID: eventID(tag.event)})
+		r.events = append(r.events, event.Event{ID: event.IDAt(tag.event)})
 	} else if len(r.open) > 0 {
 		tag.event = r.open[len(r.open)-1].event
 	}

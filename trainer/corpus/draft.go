@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -141,4 +142,8 @@ func (d *draft) finish(r record) {
 	default:
 		d.scanner.send(d.doc, nil)
 	}
+}
+
+func inTextOrder(a, b event.Argument) int {
+	return cmp.Or(a.Compare(b.Span), cmp.Compare(a.Role, b.Role))
 }

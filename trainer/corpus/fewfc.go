@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -42,12 +41,7 @@ func readFewFC(d *draft, r record) {
 			return
 		}
 		e.Trigger = new(fewfcMention(d, trigger, label{"trigger of", e.Type}))
-		slices.SortFunc(e.Arguments, func(a, b event.Argument) int {
-			if a.Span != b.Span {
-				return a.Compare(b.Span)
-			}
-			return cmp.Compare(a.Role, b.Role)
-		})
+		slices.SortFunc(e.Arguments, inTextOrder)
 		d.add(e)
 	})
 }

@@ -127,7 +127,7 @@ func (w *labelStudioWriter) results(doc event.Document) []object {
 	for i, e := range doc.Events {
 		owner := ""
 		if e.Trigger != nil {
-			region(eventID(i), triggerTag, e.Type, *e.Trigger, attributePairs(e, endsName))
+			region(event.IDAt(i), triggerTag, e.Type, *e.Trigger, attributePairs(e, endsName))
 		} else {
 			choices = append(choices, e.Type)
 			chosen[e.Type]++
@@ -139,7 +139,7 @@ func (w *labelStudioWriter) results(doc event.Document) []object {
 		for _, a := range e.Arguments {
 			var to string
 			if child, nested := byID[a.Event]; nested && e.Trigger != nil && doc.Events[child].Trigger != nil {
-				to = eventID(child)
+				to = event.IDAt(child)
 			} else if to = argument(a, owner); nested {
 				w.countIn(doc, "events as arguments written as plain spans, since one of the two has no trigger")
 			}
@@ -147,7 +147,7 @@ func (w *labelStudioWriter) results(doc event.Document) []object {
 				continue
 			}
 			// Label Studio keeps one relation between two regions.
-			ends := [2]string{eventID(i), to}
+			ends := [2]string{event.IDAt(i), to}
 			if joined[ends] == nil {
 				joined[ends] = object{"type": "relation", "from_id": ends[0], "to_id": to, "direction": "right", "labels": []string{}}
 				relations = append(relations, joined[ends])
@@ -160,9 +160,6 @@ func (w *labelStudioWriter) results(doc event.Document) []object {
 	}
 	return append(regions, relations...)
 }
-
-// eventID is the id of the event at a position.
-func eventID(position int) string { return "E" + strconv.Itoa(position+1) }
 
 // ownerName names the nth event of a type that has no trigger: Case, Case#2.
 func ownerName(eventType string, n int) string {

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -54,11 +53,10 @@ func claimsOf(events []event.Event) []claim {
 	// Events of one type and trigger are numbered by their arguments, whatever order they were made in.
 	order := make([]int, len(events))
 	sorted := make([][]event.Argument, len(events))
-	byPlace := func(a, b event.Argument) int { return cmp.Or(a.Compare(b.Span), cmp.Compare(a.Role, b.Role)) }
 	for i, e := range events {
-		order[i], sorted[i] = i, slices.SortedFunc(slices.Values(e.Arguments), byPlace)
+		order[i], sorted[i] = i, slices.SortedFunc(slices.Values(e.Arguments), inTextOrder)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return slices.CompareFunc(sorted[a], sorted[b], byPlace) })
+	slices.SortStableFunc(order, func(a, b int) int { return slices.CompareFunc(sorted[a], sorted[b], inTextOrder) })
 	keys, seen := map[string]eventKey{}, map[eventKey]int{}
 	for _, i := range order {
 		key := eventKey{eventType: events[i].Type}
@@ -131,7 +129,7 @@ func vote(annotations [][]event.Event) (events []event.Event, outvoted int, disp
 			outvoted++
 		} else if c.isEvent() {
 			position[c.of] = len(events)
-			e := event.Event{ID: eventID(len(events)), Type: c.of.eventType, Arguments: []event.Argument{}}
+			e := event.Event{ID: event.IDAt(len(events)), Type: c.of.eventType, Arguments: []event.Argument{}}
 			if !c.of.trigger.Empty() {
 				e.Trigger = new(c.of.trigger)
 			}
@@ -149,7 +147,7 @@ func vote(annotations [][]event.Event) (events []event.Event, outvoted int, disp
 		}
 		argument := event.Argument{Role: c.role, Mention: c.value}
 		if child, nested := position[c.child]; nested {
-			argument.Event = eventID(child)
+			argument.Event = event.IDAt(child)
 		}
 		e.Arguments = append(e.Arguments, argument)
 	}

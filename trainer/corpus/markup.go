@@ -101,12 +101,12 @@ func (m *markup) addEvents(d *draft, types eventTypes) {
 			continue
 		}
 		for _, name := range span.labels {
-			e := event.Event{ID: eventID(len(d.doc.Events)), Type: name, Trigger: new(span.Mention)}
+			e := event.Event{ID: event.IDAt(len(d.doc.Events)), Type: name, Trigger: new(span.Mention)}
 			for _, l := range outgoing[i] {
 				target := m.spans[position[l.to]]
 				argument := event.Argument{Mention: target.Mention}
 				if child, nested := first[position[l.to]]; nested {
-					argument.Event = eventID(child)
+					argument.Event = event.IDAt(child)
 				}
 				if len(l.roles) == 0 {
 					l.roles = target.labels
@@ -250,7 +250,7 @@ func (m *markup) addChosen(d *draft, loose []marked) {
 		}
 	}
 	for _, e := range events {
-		e.ID = eventID(len(d.doc.Events))
+		e.ID = event.IDAt(len(d.doc.Events))
 		d.add(e)
 	}
 }

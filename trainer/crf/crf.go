@@ -32,6 +32,12 @@ type Span struct {
 	Best bool
 }
 
+// TagCount is the number of tags that spans of this many labels need.
+func TagCount(labels int) int { return 1 + 2*labels }
+
+// TransitionCount is the length of Transitions for a Stride.
+func TransitionCount(stride int) int { return (stride + 2) * (stride + 2) }
+
 func beginTag(label int) int { return 1 + 2*label }
 func labelOf(tag int) int    { return (tag - 1) / 2 }
 func isInside(tag int) bool  { return tag > 0 && tag%2 == 0 }

@@ -1,7 +1,10 @@
 // Package event holds documents and their events, as the native format writes them.
 package event
 
-import "cmp"
+import (
+	"cmp"
+	"strconv"
+)
 
 // Span is a range of Unicode code points in the user's own text, end exclusive.
 type Span struct {
@@ -53,6 +56,9 @@ type Event struct {
 	Attributes map[string]string `json:"attributes,omitempty"`
 	Confidence float32           `json:"confidence,omitempty"`
 }
+
+// IDAt is the id that Eventsmith gives the event at a position in its document: E1, E2 and so on.
+func IDAt(position int) string { return "E" + strconv.Itoa(position+1) }
 
 // TriggerSpan is the trigger's span, or the zero span for an event without one.
 func (e Event) TriggerSpan() Span {

@@ -2,7 +2,6 @@ package extractor
 
 import (
 	"slices"
-	"strconv"
 
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/window"
@@ -39,7 +38,7 @@ func bySentence(docs []event.Document, extract func([]event.Document) ([]event.D
 func moved(events []event.Event, by, earlier int) []event.Event {
 	ids := map[string]string{}
 	for i, e := range events {
-		ids[e.ID] = "E" + strconv.Itoa(earlier+i+1)
+		ids[e.ID] = event.IDAt(earlier + i)
 	}
 	shift := func(m *event.Mention) { m.Start, m.End = m.Start+by, m.End+by }
 	for i := range events {

@@ -40,8 +40,7 @@ func newLabeller(s model.Spec, joint bool) *labeller {
 	}
 }
 
-// moves is the size of a table of transitions, which has a start and an end beside the tags.
-func (m *labeller) moves() int { return (m.labels.tags() + 2) * (m.labels.tags() + 2) }
+func (m *labeller) moves() int { return crf.TransitionCount(m.labels.tags()) }
 
 func (m *labeller) chained(s model.Spec) *labeller {
 	m.transitions = s.Params.In(layers.Transitions).New("transitions", layers.Constant(0), m.moves())

@@ -61,7 +61,7 @@ func (l labels) ofRole(typ, role int, triggered bool) label {
 }
 
 // tags is the number of BIO tags.
-func (l labels) tags() int { return 1 + 2*len(l.all) }
+func (l labels) tags() int { return crf.TagCount(len(l.all)) }
 
 // gold gives a window's tags. Where spans overlap, triggers go before arguments, and then the earlier
 // event or the type that is first by name. An event that loses its trigger loses its arguments too.

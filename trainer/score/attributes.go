@@ -72,7 +72,7 @@ func (s *AttributeScores) count(m mark, more Counts) {
 		if m.plus {
 			c = &both.AttributePlus
 		}
-		*c = Counts{c.Right + more.Right, c.Predicted + more.Predicted, c.Gold + more.Gold}
+		c.add(more)
 	}
 	s.ByName[m.name] = named
 }

@@ -39,44 +39,30 @@ func unitsOf(docs []event.Document) []int {
 	return units
 }
 
-// tally has counts for each level.
-type tally [levels]Counts
-
-func (t *tally) add(other *tally) {
-	for level := range t {
-		t[level].Right += other[level].Right
-		t[level].Predicted += other[level].Predicted
-		t[level].Gold += other[level].Gold
-	}
-}
-
 // Resample scores pred, which has a document for each gold one, on samples drawn with replacement. The
 // draws depend only on the gold, so all results for one Gold are paired.
 func (g *Gold) Resample(pred []event.Document) Resampled {
 	var (
 		found  sets
-		byUnit []tally
+		byUnit [][levels]Counts
 	)
-	for i, gold := range g.docs {
+	for i, unit := range g.units {
+		if unit == len(byUnit) {
+			byUnit = append(byUnit, [levels]Counts{})
+		}
 		found.fill(pred[i].Events)
-		var own tally
-		for level := range own {
-			own[level] = Counts{Right: common(gold[level], found[level]), Predicted: len(found[level]), Gold: len(gold[level])}
+		for level := range levels {
+			byUnit[unit][level].add(found.against(&g.docs[i], level))
 		}
-		if g.units[i] == len(byUnit) {
-			byUnit = append(byUnit, tally{})
-		}
-		byUnit[g.units[i]].add(&own)
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	resampled := make(Resampled, Resamples)
 	for r := range resampled {
-		var sums tally
+		sums := resampled[r].all()
 		for range byUnit {
-			sums.add(&byUnit[random.IntN(len(byUnit))])
-		}
-		for level, counts := range resampled[r].all() {
-			*counts = sums[level]
+			for level, counts := range &byUnit[random.IntN(len(byUnit))] {
+				sums[level].add(counts)
+			}
 		}
 	}
 	return resampled

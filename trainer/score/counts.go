@@ -16,6 +16,10 @@ type Counts struct {
 	Gold      int `json:"gold"`
 }
 
+func (c *Counts) add(more Counts) {
+	c.Right, c.Predicted, c.Gold = c.Right+more.Right, c.Predicted+more.Predicted, c.Gold+more.Gold
+}
+
 // Precision is the percentage of predictions that are right, or 0 if there are none.
 func (c Counts) Precision() float64 { return percent(c.Right, c.Predicted) }
 

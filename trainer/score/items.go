@@ -86,6 +86,11 @@ func encode(arguments []item) string {
 	return string(key)
 }
 
+// against counts the predicted items of one level against the gold's.
+func (s *sets) against(gold *sets, level int) Counts {
+	return Counts{Right: common(gold[level], s[level]), Predicted: len(s[level]), Gold: len(gold[level])}
+}
+
 // common counts the items that two sorted sets share.
 func common(a, b []item) int {
 	shared := 0

@@ -54,9 +54,7 @@ func (g *Gold) Score(pred []event.Document) Scores {
 		}
 		scores.Attributes.add(marks, marksOf(events))
 		for level, c := range counts {
-			c.Right += common(gold[level], found[level])
-			c.Predicted += len(found[level])
-			c.Gold += len(gold[level])
+			c.add(found.against(gold, level))
 		}
 	}
 	scores.TypeDetection.complete(scores.ETI, g.types.negatives)

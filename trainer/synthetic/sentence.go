@@ -2,7 +2,6 @@ package synthetic
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -69,7 +68,7 @@ func addEvents(doc *event.Document, events string, slots map[string]event.Mentio
 	for description := range strings.SplitSeq(events, ";") {
 		fields := strings.Fields(description)
 		typ, trigger, hasTrigger := strings.Cut(fields[0], ":")
-		e := event.Event{ID: "E" + strconv.Itoa(len(doc.Events)+1), Type: typ, Arguments: []event.Argument{}}
+		e := event.Event{ID: event.IDAt(len(doc.Events)), Type: typ, Arguments: []event.Argument{}}
 		for _, field := range fields[1:] {
 			role, slot, renamed := strings.Cut(field, "=")
 			if !renamed {

@@ -57,9 +57,6 @@ func newTokenizer(tokens []string, n normaliser) *Tokenizer {
 // Size is the number of ids.
 func (t *Tokenizer) Size() int { return len(t.tokens) }
 
-// Token is the vocabulary's entry for an id.
-func (t *Tokenizer) Token(id int64) string { return t.tokens[id] }
-
 // Continues reports whether id is a piece from the middle or end of a word.
 func (t *Tokenizer) Continues(id int64) bool { return strings.HasPrefix(t.tokens[id], continuation) }
 

@@ -22,14 +22,15 @@ type crfHead struct {
 	transitions *layers.Param
 }
 
-func bioTags(roles int) int { return 1 + 2*(1+roles) }
+// bioTags counts the tags of a type, whose labels are its trigger and its roles.
+func bioTags(roles int) int { return crf.TagCount(1 + roles) }
 
 func newCRFHead(s model.Spec, width int, features func(*layers.Pass, tensor.Tensor, *layers.Padded) tensor.Tensor) crfHead {
 	types, tags := len(s.Schema.Types), bioTags(s.Schema.MaxRoles())
 	h := crfHead{
 		schema: s.Schema, features: features, tags: tags,
 		emissions:   layers.NewBank(s.Params.Sub("emissions"), types, width, tags),
-		transitions: s.Params.In(layers.Transitions).New("transitions", layers.Constant(0), types*(tags+2)*(tags+2)),
+		transitions: s.Params.In(layers.Transitions).New("transitions", layers.Constant(0), types*crf.TransitionCount(tags)),
 	}
 	h.transitions.Exact = true
 	h.emissions.Bias.Init = func(_ *rand.Rand, i int) float32 {
@@ -49,7 +50,7 @@ func (h crfHead) scores(p *layers.Pass, c conditioned) tensor.Tensor {
 
 // chain finds query i's CRF and emissions in a vector laid out like the scores.
 func (h crfHead) chain(c conditioned, scores []float32, i int) (crf.Chain, []float32) {
-	size, typ := (h.tags+2)*(h.tags+2), c.types[i]
+	size, typ := crf.TransitionCount(h.tags), c.types[i]
 	transitions := scores[len(c.types)*c.Width*h.tags+typ*size:][:size]
 	chain := crf.Chain{Tags: bioTags(len(h.schema.Types[typ].Roles)), Stride: h.tags, Transitions: transitions}
 	return chain, scores[i*c.Width*h.tags:][:c.Ranges[i].Len()*h.tags]

@@ -85,3 +85,5 @@ func (w wideChars) codePoints(span event.Span) (event.Span, bool) {
 	beforeEnd, cutsEnd := slices.BinarySearch(w, span.End-1)
 	return event.Span{Start: span.Start - beforeStart, End: span.End - beforeEnd}, !cutsStart && !cutsEnd
 }
+
+const utf16Note = "annotations whose offsets were converted from UTF-16 units"

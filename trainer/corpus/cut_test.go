@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"testing"
@@ -52,5 +53,24 @@ func TestCutLeavesNeitherSideEmptyUnlessItMust(t *testing.T) {
 	}{{3, 0.01, 1}, {3, 1, 2}, {3, 0, 0}, {1, 0.5, 0}, {0, 0.5, 0}} {
 		_, cut := corpus.Cut(numbered(c.docs), c.share)
 		equal(t, len(cut), c.want)
+	}
+}
+
+func TestFoldsAreEvenAndKeepTextsAndGroupsTogether(t *testing.T) {
+	var docs []event.Document
+	for i := range 50 {
+		group := fmt.Sprint("g", i)
+		docs = append(docs, event.Document{Text: fmt.Sprint(i)}, event.Document{Text: fmt.Sprint(i), Group: group},
+			event.Document{Text: fmt.Sprint("other", i), Group: group})
+	}
+	var sizes [corpus.FoldCount]int
+	for trio := range slices.Chunk(corpus.Folds(docs), 3) {
+		if slices.Min(trio) != slices.Max(trio) {
+			t.Fatalf("documents that belong together are in folds %v", trio)
+		}
+		sizes[trio[0]]++
+	}
+	if sizes != [corpus.FoldCount]int{10, 10, 10, 10, 10} {
+		t.Errorf("fold sizes %v", sizes)
 	}
 }

@@ -147,3 +147,10 @@ func (d *draft) finish(r record) {
 func inTextOrder(a, b event.Argument) int {
 	return cmp.Or(a.Compare(b.Span), cmp.Compare(a.Role, b.Role))
 }
+
+func setAttribute(e *event.Event, name, value string) {
+	if e.Attributes == nil {
+		e.Attributes = map[string]string{}
+	}
+	e.Attributes[name] = value
+}

@@ -51,22 +51,3 @@ func ecrArguments(d *draft, c *cursor) []event.Argument {
 	})
 	return d.takeArguments()
 }
-
-// labelledSpan reads [start, end, "Label"].
-func (c *cursor) labelledSpan() (name string, span event.Span) {
-	length := 0
-	c.list(func(i int) {
-		switch length++; i {
-		case 0:
-			span.Start = c.offset()
-		case 1:
-			span.End = c.offset()
-		case 2:
-			name = c.scalar()
-		}
-	})
-	if length != 3 {
-		c.malformed(`is not a span; write [start, end, "Label"]`)
-	}
-	return name, span
-}

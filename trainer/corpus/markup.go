@@ -9,8 +9,6 @@ import (
 	"eventsmith.dev/eventsmith/trainer/event"
 )
 
-const utf16Note = "annotations whose offsets were converted from UTF-16 units"
-
 // markup is one annotation of a text in a tool that knows spans, relations and choices, but no events.
 type markup struct {
 	at         place

@@ -73,59 +73,6 @@ func nativeArgument(d *draft, c *cursor) (a event.Argument) {
 	return a
 }
 
-// writtenSpan is "start", "end" and "text" as a file has them.
-type writtenSpan struct {
-	event.Span
-	text                      string
-	hasStart, hasEnd, hasText bool
-}
-
-// read takes the member if it is one of the span's.
-func (s *writtenSpan) read(c *cursor, name string) bool {
-	switch name {
-	case "start":
-		s.Start, s.hasStart = c.offset(), true
-	case "end":
-		s.End, s.hasEnd = c.offset(), true
-	case "text":
-		s.readText(c)
-	default:
-		return false
-	}
-	return true
-}
-
-func (s *writtenSpan) readText(c *cursor) {
-	if !c.null() {
-		s.text, s.hasText = c.text(), true
-	}
-}
-
-func (s writtenSpan) complete(d *draft, of label) bool {
-	if !s.hasStart || !s.hasEnd {
-		d.fault(`%s needs both "start" and "end"; %s`, of, offsetsRemedy)
-	}
-	return s.hasStart && s.hasEnd
-}
-
-func (s writtenSpan) mention(d *draft, of label) event.Mention {
-	if !s.complete(d, of) {
-		return event.Mention{}
-	}
-	mention := d.mention(of, s.Span)
-	if s.hasText && mention.Text != "" && mention.Text != s.text {
-		d.mismatch(of, s.Span, s.text, mention.Text)
-	}
-	return mention
-}
-
-func setAttribute(e *event.Event, name, value string) {
-	if e.Attributes == nil {
-		e.Attributes = map[string]string{}
-	}
-	e.Attributes[name] = value
-}
-
 // checkLinks makes sure that an argument which names an event lies on that event's trigger.
 func checkLinks(d *draft) {
 	byID := map[string]*event.Event{}

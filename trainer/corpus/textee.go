@@ -99,18 +99,3 @@ func (t tokenSpans) mention(d *draft, s writtenSpan, of label) event.Mention {
 	}
 	return mention
 }
-
-// sameLetters compares texts without their white space.
-func sameLetters(a, b string) bool {
-	if a == b {
-		return true
-	}
-	for {
-		a, b = strings.TrimLeftFunc(a, unicode.IsSpace), strings.TrimLeftFunc(b, unicode.IsSpace)
-		_, size := utf8.DecodeRuneInString(a)
-		if size == 0 || !strings.HasPrefix(b, a[:size]) {
-			return a == b
-		}
-		a, b = a[size:], b[size:]
-	}
-}

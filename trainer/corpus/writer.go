@@ -3,6 +3,8 @@ package corpus
 import (
 	"bufio"
 	"io"
+	"maps"
+	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/event"
 )
@@ -36,33 +38,6 @@ func WriteAll(w Writer, docs []event.Document) error {
 
 func newBuffer(w io.Writer) *bufio.Writer { return bufio.NewWriterSize(w, bufferSize) }
 
-// tally collects notes.
-type tally struct {
-	notes []Note
-	index map[string]int
-}
-
-// count adds a case, and asks where it is only if it is the first of its kind.
-func (t *tally) count(what string, where func() string) {
-	i, ok := t.index[what]
-	if !ok {
-		if t.index == nil {
-			t.index = map[string]int{}
-		}
-		i = len(t.notes)
-		t.index[what] = i
-		t.notes = append(t.notes, Note{What: what, First: where()})
-	}
-	t.notes[i].Count++
-}
-
-func (t *tally) countIn(doc event.Document, what string) {
-	t.count(what, func() string { return doc.ID })
-}
-
-// Notes gives the notes in the order of their first cases.
-func (t *tally) Notes() []Note { return append([]Note{}, t.notes...) }
-
 // eventsByID gives the position of each event that has an id.
 func eventsByID(events []event.Event) map[string]int {
 	positions := map[string]int{}
@@ -72,4 +47,13 @@ func eventsByID(events []event.Event) map[string]int {
 		}
 	}
 	return positions
+}
+
+// attributePairs gives name=value for each attribute, with the unfit characters of its name escaped.
+func attributePairs(e event.Event, unfit func(rune) bool) []string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
+		pairs = append(pairs, escaped(name, unfit)+"="+e.Attributes[name])
+	}
+	return pairs
 }

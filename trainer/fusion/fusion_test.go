@@ -1,7 +1,6 @@
 package fusion
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"testing"
 
 	"eventsmith.dev/eventsmith/trainer/candidate"
-	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/gbdt"
 	"eventsmith.dev/eventsmith/trainer/report"
@@ -223,25 +221,6 @@ func TestCrossFittedScoresStayAtChanceWhenLabelsAreRandom(t *testing.T) {
 	eti := score.Of(c.docs, crossFitted).ETI
 	if chance := (score.Counts{Right: eti.Gold, Predicted: len(c.docs), Gold: eti.Gold}).F1(); eti.F1() > chance+5 {
 		t.Errorf("ETI %.1f out of fold, where always saying yes gives %.1f", eti.F1(), chance)
-	}
-}
-
-func TestFoldsAreEvenAndKeepTextsAndGroupsTogether(t *testing.T) {
-	var docs []event.Document
-	for i := range 50 {
-		group := fmt.Sprint("g", i)
-		docs = append(docs, event.Document{Text: fmt.Sprint(i)}, event.Document{Text: fmt.Sprint(i), Group: group},
-			event.Document{Text: fmt.Sprint("other", i), Group: group})
-	}
-	var sizes [corpus.FoldCount]int
-	for trio := range slices.Chunk(corpus.Folds(docs), 3) {
-		if distinct(trio) != 1 {
-			t.Fatalf("documents that belong together are in folds %v", trio)
-		}
-		sizes[trio[0]]++
-	}
-	if sizes != [corpus.FoldCount]int{10, 10, 10, 10, 10} {
-		t.Errorf("fold sizes %v", sizes)
 	}
 }
 

@@ -120,21 +120,6 @@ func (r *Report) GoldNotes() []string {
 	return notes
 }
 
-// readingWarnings give a line for each split in which reading left something out or changed it.
-func (r *Report) readingWarnings() []string {
-	var warnings []string
-	for _, split := range r.Data {
-		var notes []string
-		for _, note := range split.Source.Notes {
-			notes = append(notes, fmt.Sprintf("%s (%d)", note.What, note.Count))
-		}
-		if notes != nil {
-			warnings = append(warnings, fmt.Sprintf("reading %s: %s", split.Name, strings.Join(notes, "; ")))
-		}
-	}
-	return warnings
-}
-
 // Omissions counts all in a split that is left out or changed between its files and a model.
 func (s Split) Omissions() []corpus.Note {
 	notes := slices.Clone(s.Source.Notes)

@@ -43,15 +43,6 @@ func (r *Report) Winners() map[string]int {
 	return winners
 }
 
-func (m *Model) warnOfPoints() {
-	for at, point := range m.Grid {
-		// The runs tell of the winner's failures.
-		if point.Failure != "" && point.Failure != m.Failure && !point.Winner {
-			m.Warnings = append(m.Warnings, fmt.Sprintf("point %s could not win, as it failed: %s", PointName(at), point.Failure))
-		}
-	}
-}
-
 // GridNote explains a table of points.
 const GridNote = "The point with the highest mean on dev is the model in every other table, in its folder and in the fusions. " +
 	"A point that failed with a seed cannot win over one that finished it. The others are not scored on test."

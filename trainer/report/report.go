@@ -1,8 +1,8 @@
+// Package report holds what training records and what an experiment's report says. It needs no cgo.
 package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"eventsmith.dev/eventsmith/trainer/score"
@@ -208,56 +208,4 @@ func (m Model) Counts(s score.Scores, metric string) (score.Counts, bool) {
 	// Without triggers these only repeat AI and AC, but the experiment may rank by one.
 	untied := s.TC.Gold == 0 && (metric == "AI+" || metric == "AC+") && metric != m.Metric
 	return counts, counts.Gold > 0 && !untied && (m.Task != settings.Classifier || metric == typeMetric)
-}
-
-func (m *Model) warn() {
-	for _, run := range m.Runs {
-		who := "it"
-		if len(m.Runs) > 1 {
-			who = fmt.Sprintf("seed %d", run.Seed)
-		}
-		if run.Failure != "" {
-			if run.Failure != m.Failure {
-				m.Warnings = append(m.Warnings, who+" failed: "+run.Failure)
-			}
-			continue
-		}
-		dev, test := m.fault(run.Dev), m.fault(run.Test)
-		if dev != "" && dev == test {
-			dev, test = dev+" on dev or test", ""
-		} else if dev != "" {
-			dev += " on dev"
-		}
-		devAdvice, testAdvice := "train it for more epochs or on more examples", "check that test is like the training data"
-		if run.Fusion != nil {
-			devAdvice = "look at its members"
-		} else if m.External {
-			devAdvice = "check that its labels and offsets are those of the data"
-			testAdvice = devAdvice
-		}
-		if dev != "" {
-			m.Warnings = append(m.Warnings, fmt.Sprintf("%s %s; %s", who, dev, devAdvice))
-		}
-		if test != "" {
-			m.Warnings = append(m.Warnings, fmt.Sprintf("%s %s on test; %s", who, test, testAdvice))
-		}
-	}
-}
-
-// fault explains a score of 0, naming the broadest thing that is wrong.
-func (m Model) fault(s score.Scores) string {
-	levels := []struct{ metric, none, wrong string }{
-		{typeMetric, "predicts nothing", "gets no event type right"},
-		{"TC", "predicts no triggers", "gets no trigger right"},
-		{"AC", "predicts no arguments", "gets no argument right"},
-	}
-	for _, level := range levels {
-		switch counts, ok := m.Counts(s, level.metric); {
-		case ok && counts.Predicted == 0:
-			return level.none
-		case ok && counts.Right == 0:
-			return level.wrong
-		}
-	}
-	return ""
 }

@@ -1,4 +1,3 @@
-// Package report holds what training records and what an experiment's report says. It needs no cgo.
 package report
 
 import "eventsmith.dev/eventsmith/trainer/candidate"

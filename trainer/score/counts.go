@@ -40,35 +40,6 @@ func (c Counts) MarshalJSON() ([]byte, error) {
 	}{counts(c), c.Precision(), c.Recall(), c.F1()})
 }
 
-// Detection counts the two kinds of error in MFHEE's eq. 6-8. Positives and Negatives depend on
-// the gold alone, so the rates of different models share their denominators.
-type Detection struct {
-	FalseAcceptances int `json:"falseAcceptances"`
-	Negatives        int `json:"negatives"`
-	FalseRejections  int `json:"falseRejections"`
-	Positives        int `json:"positives"`
-}
-
-// FAR is the percentage of negatives that were accepted (eq. 6).
-func (d Detection) FAR() float64 { return percent(d.FalseAcceptances, d.Negatives) }
-
-// FRR is the percentage of positives that were rejected (eq. 7).
-func (d Detection) FRR() float64 { return percent(d.FalseRejections, d.Positives) }
-
-// DCF is the detection cost from 0 to 100 (eq. 8), with the paper's costs of 1 and prior of 0.5.
-func (d Detection) DCF() float64 { return (d.FAR() + d.FRR()) / 2 }
-
-// MarshalJSON writes the rates beside the counts, for readers other than this package.
-func (d Detection) MarshalJSON() ([]byte, error) {
-	type detection Detection
-	return json.Marshal(struct {
-		detection
-		FAR float64 `json:"far"`
-		FRR float64 `json:"frr"`
-		DCF float64 `json:"dcf"`
-	}{detection(d), d.FAR(), d.FRR(), d.DCF()})
-}
-
 func percent(part, whole int) float64 {
 	if whole == 0 {
 		return 0

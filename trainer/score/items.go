@@ -108,11 +108,3 @@ func common(a, b []item) int {
 	}
 	return shared
 }
-
-// slots appends the labels that items use, without their spans and each once.
-func slots(to, items []item) []item {
-	for _, it := range items {
-		to = append(to, item{typ: it.typ, role: it.role})
-	}
-	return distinct(to)
-}

@@ -62,43 +62,6 @@ func (g *Gold) Score(pred []event.Document) Scores {
 	return scores
 }
 
-func (d *Detection) complete(positives Counts, negatives int) {
-	d.Positives, d.FalseRejections, d.Negatives = positives.Gold, positives.Gold-positives.Right, negatives
-}
-
-// inventory defines the negatives of one level: the slots that the gold uses somewhere, in each
-// document that leaves them empty.
-type inventory struct {
-	known     map[item]bool
-	filled    [][]item // by document
-	negatives int
-}
-
-func newInventory(docs []sets, level int) inventory {
-	v := inventory{known: map[item]bool{}, filled: make([][]item, len(docs))}
-	filled := 0
-	for i := range docs {
-		v.filled[i] = slots(nil, docs[i][level])
-		filled += len(v.filled[i])
-		for _, slot := range v.filled[i] {
-			v.known[slot] = true
-		}
-	}
-	v.negatives = len(docs)*len(v.known) - filled
-	return v
-}
-
-// accepted counts the negatives of one document among the predicted slots.
-func (v inventory) accepted(doc int, predicted []item) int {
-	known := 0
-	for _, slot := range predicted {
-		if v.known[slot] {
-			known++
-		}
-	}
-	return known - common(v.filled[doc], predicted)
-}
-
 // TypeScores are the scores of one event type.
 type TypeScores struct {
 	Type   string `json:"type"`

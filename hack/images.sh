@@ -5,6 +5,8 @@
 
 # shellcheck source=hack/lib.sh
 . "$(dirname "$0")/lib.sh"
+# shellcheck source=hack/bundle/licenses.sh
+. "$hack/bundle/licenses.sh"
 cd "$hack/.."
 
 engine=${ENGINE:-$(type -P docker || type -P podman || type -P buildah)} ||
@@ -17,20 +19,37 @@ build_go() {
 	LIBTORCH_BUILD=cpu "$hack/with.sh" native -- go build -ldflags='-s -w' -o "$1" "$2"
 }
 
-# gather IMAGE CONTEXT
+# gather_minio CONTEXT takes the server that conda or, without that, "go install" has made.
+gather_minio() {
+	local program doc=$1/share/doc/minio
+	program=$("$hack/with.sh" minio -- bash -c 'type -P minio')
+	cp -p "$program" "$1"
+	mkdir -p "$doc/licenses"
+	conda_licenses "$program" "$doc/licenses" ||
+		copy_licenses "$(go env GOMODCACHE)/github.com/minio/minio@$minio_module_version" "$doc/licenses/minio" -maxdepth 1 ||
+		missing "$doc" MinIO
+}
+
+# gather IMAGE CONTEXT. It resets times, as Podman and buildah reuse a layer only if those are the same.
 gather() {
+	rm -rf "${2:?}"/{lib,share}
 	case $1 in
-	operator) build_go "$2/" ./cmd/eventsmith-operator ;;
+	operator)
+		build_go "$2/" ./cmd/eventsmith-operator
+		go_licenses "$2/share/doc/eventsmith" ./cmd/eventsmith-operator
+		;;
 	worker | worker-cuda)
-		rm -rf "${2:?}/lib"
 		LIBTORCH_BUILD=$([[ $1 == worker ]] && echo cpu || echo cuda) "$hack/bundle/tree.sh" "$2"
-		# Podman and buildah reuse a layer only if its times are the same.
 		find "$2/lib" \( -type l -o -type d \) -exec touch --no-dereference --date @0 {} +
 		;;
-	minio) cp -p "$("$hack/with.sh" minio -- bash -c 'type -P minio')" "$2" ;;
-	nats) build_go "$2/nats-server" github.com/nats-io/nats-server/v2 ;;
+	minio) gather_minio "$2" ;;
+	nats)
+		build_go "$2/nats-server" github.com/nats-io/nats-server/v2
+		module_licenses "$2/share/doc/nats-server" github.com/nats-io/nats-server/v2
+		;;
 	*) die "there is no image '$1': choose among operator, worker, worker-cuda, minio and nats" ;;
 	esac
+	find "$2/share" -exec touch --date @0 {} +
 }
 
 # Without a GPU here, conda has to be told which CUDA to take. Most drivers in use can run 12.

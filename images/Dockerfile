@@ -10,6 +10,7 @@ RUN test -e /etc/ssl/certs/ca-certificates.crt || { \
 USER 65532:65532
 
 FROM base AS operator
+COPY share /usr/local/share
 COPY eventsmith-operator /usr/local/bin/
 ENTRYPOINT ["/usr/local/bin/eventsmith-operator"]
 
@@ -26,10 +27,12 @@ ENTRYPOINT ["/usr/local/bin/eventsmith"]
 
 FROM base AS minio
 LABEL org.opencontainers.image.source=https://github.com/minio/minio org.opencontainers.image.licenses=AGPL-3.0-or-later
+COPY share /usr/local/share
 COPY minio /usr/local/bin/
 ENTRYPOINT ["/usr/local/bin/minio"]
 
 FROM base AS nats
 LABEL org.opencontainers.image.source=https://github.com/nats-io/nats-server org.opencontainers.image.licenses=Apache-2.0
+COPY share /usr/local/share
 COPY nats-server /usr/local/bin/
 ENTRYPOINT ["/usr/local/bin/nats-server"]

@@ -15,24 +15,30 @@ missing() {
 	echo "$2" >>"$1/licenses/MISSING"
 }
 
-# go_licenses FOLDER PACKAGE... takes ours with the manual, Go's, and those of the modules that the packages are built from.
+# go_licenses FOLDER PACKAGE... takes ours with the manual, and those of all that our packages are built from.
 go_licenses() {
-	local modules module dir
-	mkdir -p "$1/licenses"
+	module_licenses "$@"
 	cp LICENSE README.md CHANGELOG.md "$1"
 	cp -R docs "$1"
-	copy_licenses "$(go env GOROOT)" "$1/licenses/go" -maxdepth 1 || missing "$1" Go
 	copy_licenses dashboard/web/uplot "$1/licenses/uplot"
+}
+
+# module_licenses FOLDER PACKAGE... takes Go's, and those of the modules that the packages are built from.
+module_licenses() {
+	local modules module dir
+	mkdir -p "$1/licenses"
+	copy_licenses "$(go env GOROOT)" "$1/licenses/go" -maxdepth 1 || missing "$1" Go
 	modules=$(go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' "${@:2}" | sort -u)
 	while read -r module dir; do
 		copy_licenses "$dir" "$1/licenses/$module" || missing "$1" "$module"
 	done <<<"$modules"
 }
 
-# conda_licenses LIBRARY TO reads the package's own record, which tells where it was unpacked.
+# conda_licenses FILE TO reads the record of a library's or program's package, which tells where it was unpacked.
 conda_licenses() {
 	local prefix=${1%%/lib/*} record to unpacked file
 	prefix=${prefix%/targets/*}
+	prefix=${prefix%"/bin/${1##*/}"}
 	record=$(grep -lsF "\"${1#"$prefix"/}\"" "$prefix"/conda-meta/*.json | head -n 1) || return
 	to=$2/$(basename "$record" .json)
 	[[ ! -d $to ]] || return 0

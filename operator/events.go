@@ -9,10 +9,8 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/bus"
+	"eventsmith.dev/eventsmith/experiment/redact"
 )
-
-// noteLength is the most bytes that the API server takes as an event's note.
-const noteLength = 1024
 
 // announce tells of a status that has been written, in events and metrics.
 func (b *base) announce(object client.Object, before, after view, ended []ending) {
@@ -22,7 +20,7 @@ func (b *base) announce(object client.Object, before, after view, ended []ending
 		if warning {
 			kind = corev1.EventTypeWarning
 		}
-		b.events.Eventf(object, nil, kind, reason, action, "%s", strings.ToValidUTF8(note[:min(len(note), noteLength)], ""))
+		b.events.Eventf(object, nil, kind, reason, action, "%s", redact.Clip(note, redact.NoteLimit))
 	}
 	for _, end := range ended {
 		b.metrics.attempts.WithLabelValues(stepKind(end.step), cmp.Or(end.reason, "Done")).Inc()
@@ -46,7 +44,7 @@ func (b *base) announce(object client.Object, before, after view, ended []ending
 	}
 }
 
-// stepKind is prepare, train, fuse, report, plan or extract.
+// stepKind is prepare, train, choose, fuse, report, plan or extract.
 func stepKind(name string) string {
 	kind, _, _ := strings.Cut(name, "-")
 	return kind

@@ -7,11 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"eventsmith.dev/eventsmith/experiment/redact"
 )
 
 const (
@@ -72,9 +73,7 @@ func (p *Publisher) Publish(e Event) {
 	if e.Time.IsZero() {
 		e.Time = time.Now()
 	}
-	if len(e.Message) > messageLimit {
-		e.Message = strings.ToValidUTF8(e.Message[:messageLimit], "") + "…"
-	}
+	e.Message = redact.Clip(e.Message, messageLimit)
 	data, err := json.Marshal(e)
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -70,7 +70,7 @@ func For(spec *v1alpha1.Spec, prepared Prepared, failed map[string]string) []Ste
 		}
 	}
 	return append(p.steps, Step{
-		Name: "report", Key: key("report", reportRevision, p.report), Needs: keys(finished(p.report.Results)), Report: &p.report,
+		Name: ReportStep, Key: key("report", reportRevision, p.report), Needs: keys(finished(p.report.Results)), Report: &p.report,
 	})
 }
 
@@ -102,7 +102,7 @@ func (p *planner) train(name string, model v1alpha1.Resolved, seed int64) Result
 		// between checkpoints are not, as they change nothing in the model.
 		Key: key("train", model.Kind.Name, model.Kind.Revision, model.Settings, seed, corpus, encoder),
 	}
-	return p.add("train-"+name, result, Step{Train: &Training{Model: model, Seed: seed, Corpus: corpus, Encoder: encoder}})
+	return p.add(trainingPrefix+name, result, Step{Train: &Training{Model: model, Seed: seed, Corpus: corpus, Encoder: encoder}})
 }
 
 func (p *planner) fuse(name string, seed int64, trained []Result) {

@@ -10,10 +10,11 @@ import (
 	"strings"
 )
 
+// NoteLimit is the most bytes that Kubernetes takes as an event's note.
+const NoteLimit = 1024
+
 const (
 	hidden = "…"
-	// statusLimit is the most bytes that Kubernetes takes as an event's note.
-	statusLimit = 1024
 	// A shorter value is no secret, and would be found all over a text.
 	shortestSecret = 8
 )
@@ -73,9 +74,13 @@ func secretOf(variable string) string {
 // data. Beside credentials it hides all that stands in double quotes, as the words of a corpus always do in
 // an error, and it keeps at most 1 KiB.
 func Status(text string) string {
-	text = quotation.ReplaceAllString(Credentials(text), `"`+hidden+`"`)
-	if len(text) > statusLimit {
-		text = text[:statusLimit-len(hidden)] + hidden
+	return Clip(quotation.ReplaceAllString(Credentials(text), `"`+hidden+`"`), NoteLimit)
+}
+
+// Clip gives valid UTF-8 of at most limit bytes, which ends in an ellipsis if it has been cut.
+func Clip(text string, limit int) string {
+	if len(text) > limit {
+		text = text[:limit-len(hidden)] + hidden
 	}
 	return strings.ToValidUTF8(text, "")
 }

@@ -104,12 +104,11 @@ func CheckPrefixes(input, output string) error {
 
 // ReadPlan gives an output's plan, or fs.ErrNotExist.
 func ReadPlan(ctx context.Context, output store.Store) (p Plan, err error) {
-	body, err := output.Get(ctx, PlanFile)
+	text, err := store.ReadAll(ctx, output, PlanFile)
 	if err != nil {
 		return p, err
 	}
-	defer body.Close()
-	if err := json.NewDecoder(body).Decode(&p); err != nil {
+	if err := json.Unmarshal(text, &p); err != nil {
 		return p, fmt.Errorf("read %s/%s: %w", output, PlanFile, err)
 	}
 	if p.Format != Format {

@@ -112,17 +112,12 @@ func Lookup(ctx context.Context, s Store, key string) (Manifest, bool, error) {
 	if err := checkKey(key); err != nil {
 		return Manifest{}, false, err
 	}
-	body, err := s.Get(ctx, path.Join(key, manifestName))
+	data, err := ReadAll(ctx, s, path.Join(key, manifestName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Manifest{}, false, nil
 	}
 	if err != nil {
 		return Manifest{}, false, err
-	}
-	defer body.Close()
-	data, err := io.ReadAll(body)
-	if err != nil {
-		return Manifest{}, false, fmt.Errorf("read the manifest of %s in %s: %w", key, s, err)
 	}
 	m, err := parseManifest(key, data)
 	if err != nil {

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// OwnerName annotates Jobs and pods with their owner's whole name, which a label may not hold.
-	OwnerName = "eventsmith.dev/owner-name"
+	// ownerNameKey annotates Jobs and pods with their owner's whole name, which a label may not hold.
+	ownerNameKey = "eventsmith.dev/owner-name"
 	// templateKey annotates them with Task.Template.
 	templateKey = "eventsmith.dev/template"
 	queueLabel  = "kueue.x-k8s.io/queue-name"
@@ -39,8 +39,8 @@ type Owner struct {
 	Kind string
 }
 
-// NameLabel gives the key of the label that holds the name of an owner of this kind.
-func NameLabel(kind string) string {
+// nameLabel gives the key of the label that holds the name of an owner of this kind.
+func nameLabel(kind string) string {
 	if kind == v1alpha1.Kind {
 		return v1alpha1.LabelExperiment
 	}
@@ -92,12 +92,12 @@ func Build(c *config.Config, t Task) *batchv1.Job {
 	settings := overlay(c.Worker.Pod, *t.Pod)
 	labels := map[string]string{
 		"app.kubernetes.io/name": "eventsmith", "app.kubernetes.io/component": "worker",
-		NameLabel(t.Owner.Kind): cut(t.Owner.GetName(), labelLength),
+		nameLabel(t.Owner.Kind): cut(t.Owner.GetName(), labelLength),
 		v1alpha1.LabelOwner:     string(t.Owner.GetUID()),
 		v1alpha1.LabelStep:      cut(t.Step.Name, labelLength),
 		v1alpha1.LabelAttempt:   strconv.Itoa(t.Step.Attempts),
 	}
-	annotations := map[string]string{OwnerName: t.Owner.GetName(), templateKey: t.Template}
+	annotations := map[string]string{ownerNameKey: t.Owner.GetName(), templateKey: t.Template}
 	job := &batchv1.Job{
 		Name: t.Step.Job, Namespace: t.Owner.GetNamespace(), Labels: maps.Clone(labels),
 		Annotations: maps.Clone(annotations),

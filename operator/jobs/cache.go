@@ -76,5 +76,5 @@ func trim(object any) (any, error) {
 
 func trimMeta(m *metav1.ObjectMeta) {
 	m.ManagedFields, m.OwnerReferences, m.Finalizers = nil, nil, nil
-	m.Annotations = map[string]string{OwnerName: m.Annotations[OwnerName], templateKey: m.Annotations[templateKey]}
+	m.Annotations = map[string]string{ownerNameKey: m.Annotations[ownerNameKey], templateKey: m.Annotations[templateKey]}
 }

@@ -153,9 +153,9 @@ func (c *Cluster) Owners(kind string) handler.EventHandler {
 				return nil
 			}
 		}
-		if object.GetLabels()[NameLabel(kind)] == "" {
+		if object.GetLabels()[nameLabel(kind)] == "" {
 			return nil
 		}
-		return []reconcile.Request{{Namespace: object.GetNamespace(), Name: object.GetAnnotations()[OwnerName]}}
+		return []reconcile.Request{{Namespace: object.GetNamespace(), Name: object.GetAnnotations()[ownerNameKey]}}
 	})
 }

@@ -45,11 +45,7 @@ func interrupted(cause string) Attempt {
 
 // Quote makes Kubernetes' own words fit for a status. They name objects in quotes, and know no corpus.
 func Quote(text string) string {
-	text = strings.TrimRight(redact.Credentials(text), ". \n")
-	if len(text) > quoteLength {
-		text = strings.ToValidUTF8(text[:quoteLength], "") + "…"
-	}
-	return text
+	return redact.Clip(strings.TrimRight(redact.Credentials(text), ". \n"), quoteLength)
 }
 
 func worker(pod *corev1.Pod) corev1.ContainerStatus {
@@ -140,9 +136,7 @@ func resourcesOf(pod *corev1.Pod) string {
 	return "the chart's value worker.resources"
 }
 
-func isTrainer(pod *corev1.Pod) bool {
-	return strings.HasPrefix(pod.Labels[v1alpha1.LabelStep], "train-")
-}
+func isTrainer(pod *corev1.Pod) bool { return plan.IsTraining(pod.Labels[v1alpha1.LabelStep]) }
 
 func readExit(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) Attempt {
 	exit := int(ended.ExitCode)

@@ -26,7 +26,7 @@ func Load(path string) (*Experiment, error) {
 func Parse(file string, text []byte) (*Experiment, error) {
 	// Every field of an Extraction would be a fault. Text that is no YAML is for strict to explain.
 	var head struct{ Kind string }
-	if yaml.Unmarshal(text, &head) == nil && head.Kind == "Extraction" {
+	if yaml.Unmarshal(text, &head) == nil && head.Kind == ExtractionKind {
 		return nil, fmt.Errorf("%s: %w", file, ErrExtraction)
 	}
 	return strict.Parse(file, text, "an Experiment", func(e *Experiment, faults *strict.Faults) {

@@ -21,7 +21,7 @@ func (d *dashboard) compare(w http.ResponseWriter, r *http.Request) error {
 	}
 	var names []string
 	for _, e := range all {
-		if step := e.Status.Step("report"); step != nil && step.HasResult() && e.Status.Phase.Finished() {
+		if e.reported() {
 			names = append(names, e.Name)
 		}
 	}

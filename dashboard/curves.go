@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -16,6 +15,7 @@ import (
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/curve"
+	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/analysis"
 )
@@ -42,13 +42,8 @@ type cachedCurve struct {
 	loaded time.Time
 }
 
-func isTraining(step v1alpha1.StepStatus) bool { return strings.HasPrefix(step.Name, "train-") }
-
-// trainedBy names the model of a training, with its seed if there are several.
-func trainedBy(step v1alpha1.StepStatus) string { return strings.TrimPrefix(step.Name, "train-") }
-
 func trainings(s v1alpha1.Status) []v1alpha1.StepStatus {
-	return slices.DeleteFunc(slices.Clone(s.Steps), func(step v1alpha1.StepStatus) bool { return !isTraining(step) })
+	return slices.DeleteFunc(slices.Clone(s.Steps), func(step v1alpha1.StepStatus) bool { return !plan.IsTraining(step.Name) })
 }
 
 func (d *dashboard) curves(w http.ResponseWriter, r *http.Request, e Experiment) error {
@@ -98,7 +93,7 @@ func reportedSeries(ctx context.Context, f files, steps []v1alpha1.StepStatus) (
 func seriesOf(steps []v1alpha1.StepStatus, byKey map[string]curve.Curve) []series {
 	all := make([]series, len(steps))
 	for i, step := range steps {
-		all[i] = series{trainedBy(step), byKey[step.Key]}
+		all[i] = series{plan.Trains(step.Name), byKey[step.Key]}
 	}
 	return all
 }

@@ -2,12 +2,10 @@ package dashboard
 
 import (
 	"archive/zip"
-	"bufio"
 	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -34,39 +32,6 @@ func download(w http.ResponseWriter, name, contentType string, write func() erro
 		panic(http.ErrAbortHandler)
 	}
 	return nil
-}
-
-func (d *dashboard) downloadLog(w http.ResponseWriter, r *http.Request, e Experiment) error {
-	step, pieces, err := d.logOf(r, e)
-	if err != nil {
-		return err
-	}
-	return download(w, e.Name+"-"+step.Name+".log", "text/plain; charset=utf-8", func() error {
-		for _, p := range pieces {
-			if err := copyRedacted(r.Context(), w, p); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// copyRedacted goes by lines, as a log also holds what libraries and crashes printed unchecked.
-func copyRedacted(ctx context.Context, w io.Writer, p piece) error {
-	body, err := p.store.GetRange(ctx, p.Name, 0, p.Size)
-	if err != nil {
-		return err
-	}
-	defer body.Close()
-	for lines := bufio.NewReaderSize(body, logTail); ; {
-		line, readErr := lines.ReadSlice('\n')
-		if _, err := redact.Writer(w).Write(line); err != nil || errors.Is(readErr, io.EOF) {
-			return err
-		}
-		if readErr != nil && !errors.Is(readErr, bufio.ErrBufferFull) {
-			return readErr
-		}
-	}
 }
 
 func (d *dashboard) downloadReport(w http.ResponseWriter, r *http.Request, e Experiment) error {

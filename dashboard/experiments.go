@@ -1,25 +1,16 @@
 package dashboard
 
 import (
-	"bytes"
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/bus"
-	"eventsmith.dev/eventsmith/experiment/redact"
+	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/trainer/settings"
 )
-
-// logTail is how much of a log a page shows; the rest is a download.
-const logTail = 128 << 10
-
-// stepSuffix is what a training's name adds to its model's: the grid point and the seed.
-var stepSuffix = regexp.MustCompile(`(-P\d+)?(-seed-?\d+)?$`)
 
 // Running reports whether the experiment's clock is going.
 func (e Experiment) Running() bool {
@@ -44,7 +35,7 @@ func (e Experiment) Left() string {
 	for _, step := range e.Status.Steps {
 		left := float64(step.SecondsLeft)
 		switch {
-		case !isTraining(step):
+		case !plan.IsTraining(step.Name):
 		case step.State == bus.Running && step.Epochs > 0 && step.StartTime != nil:
 			running, known, longest, remaining = running+1, known+1, max(longest, left), remaining+left
 			lengths += time.Since(step.StartTime.Time).Seconds() + left
@@ -71,29 +62,12 @@ func (e Experiment) Leader() (leader *v1alpha1.StepStatus) {
 }
 
 func (e Experiment) classifies(step v1alpha1.StepStatus) bool {
-	name := stepSuffix.ReplaceAllString(trainedBy(step), "")
+	name := plan.Trains(plan.Family(step.Name))
 	if at := slices.IndexFunc(e.models, func(m v1alpha1.Model) bool { return m.Name == name }); at >= 0 {
 		name = e.models[at].Kind
 	}
 	kind, _ := settings.KindNamed(name) // a model's name defaults to its kind
 	return kind.Task == settings.Classifier
-}
-
-// Columns arranges the steps by how many must come before them.
-func (e Experiment) Columns() [][]v1alpha1.StepStatus {
-	var columns [][]v1alpha1.StepStatus
-	depths := map[string]int{}
-	for _, step := range e.Status.Steps {
-		depth := 0
-		for _, need := range step.Needs {
-			depth = max(depth, min(depths[need]+1, len(columns)))
-		}
-		if depths[step.Name] = depth; depth == len(columns) {
-			columns = append(columns, nil)
-		}
-		columns[depth] = append(columns[depth], step)
-	}
-	return columns
 }
 
 func (d *dashboard) list(w http.ResponseWriter, r *http.Request) error {
@@ -117,40 +91,4 @@ func (d *dashboard) list(w http.ResponseWriter, r *http.Request) error {
 
 func (d *dashboard) overview(w http.ResponseWriter, r *http.Request, e Experiment) error {
 	return page{Title: "Steps", Experiment: &e, Tab: "steps", Live: true}.send(w, r, "overview")
-}
-
-func (d *dashboard) logOf(r *http.Request, e Experiment) (*v1alpha1.StepStatus, []piece, error) {
-	step := e.Status.Step(r.PathValue("step"))
-	if step == nil {
-		return nil, nil, missing("The experiment has no step named " + r.PathValue("step") + ".")
-	}
-	pieces, err := d.source.log(r.Context(), e, step.Name)
-	return step, pieces, err
-}
-
-func (d *dashboard) step(w http.ResponseWriter, r *http.Request, e Experiment) error {
-	step, pieces, err := d.logOf(r, e)
-	if err != nil {
-		return err
-	}
-	skip := int64(-logTail)
-	for _, p := range pieces {
-		skip += p.Size
-	}
-	cut := skip > 0
-	var tail bytes.Buffer
-	for _, p := range pieces {
-		if skip < p.Size {
-			if err := p.copyTo(r.Context(), &tail, max(0, skip)); err != nil {
-				return err
-			}
-		}
-		skip -= p.Size
-	}
-	text := tail.String()
-	if cut {
-		text = text[strings.IndexByte(strings.TrimSuffix(text, "\n"), '\n')+1:]
-	}
-	body := map[string]any{"Step": *step, "Log": redact.Credentials(strings.ToValidUTF8(text, "\uFFFD")), "Cut": cut}
-	return page{Title: step.Name, Experiment: &e, Tab: "steps", Live: true, Body: body}.send(w, r, "step")
 }

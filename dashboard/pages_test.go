@@ -17,6 +17,9 @@ import (
 func TestPages(t *testing.T) {
 	s, b := newSite(t, t.TempDir(), ""), pagetest.Open(t)
 	anOpenListShowsNewExperimentsAndWhyTheyWait(s, b)
+	s.set("study", outline(t, study)[1:]...)
+	b.Go(s.url + "/experiments/study")
+	b.Await(`all('.step').length === 29 && all('#edges path').length === 15`)
 	gold, predicted := corpus(90)
 	s.finish("first", gold, seeded{"weak", predicted}, seeded{"varied", predicted}, seeded{"varied", gold})
 	s.finish("second", gold, seeded{"weak", gold})

@@ -62,27 +62,44 @@ func (r *results) subsets() section {
 	sec := section{ID: "subsets", Title: "Overlapping and nested events", Views: []string{"TC", "AC", "AC+", "Event"},
 		Note: "F1 of each model's best seed on the documents whose gold has events that share a trigger or an argument (overlapping), " +
 			"an event as an argument (nested), or neither (flat)."}
+	sec.Tables = r.barTables(sec.Views, func(m report.Model, s split, metric string) (bars []namedCounts) {
+		for _, subset := range r.breakdown(m.Name, s).Subsets {
+			if counts, applies := m.Counts(subset.Scores, metric); applies {
+				bars = append(bars, namedCounts{fmt.Sprintf("%s (%d documents)", subset.Name, subset.Documents), counts})
+			}
+		}
+		return bars
+	})
+	return sec
+}
+
+// namedCounts is a bar, with the heading of its column.
+type namedCounts struct {
+	name   string
+	counts score.Counts
+}
+
+// barTables gives a table of F1 for each split and view, with a row for each model that has bars there.
+func (r *results) barTables(views []string, barsOf func(m report.Model, s split, view string) []namedCounts) (tables []table) {
 	for _, s := range splits {
-		for _, metric := range sec.Views {
-			t := table{Split: string(s), View: metric}
+		for _, view := range views {
+			t := table{Split: string(s), View: view}
 			for _, m := range r.trained() {
 				head, row := []string{"Model"}, []cell{r.nameCell(m)}
-				for _, subset := range r.breakdown(m.Name, s).Subsets {
-					if counts, applies := m.Counts(subset.Scores, metric); applies {
-						c := bar(counts.F1())
-						c.Title = describeCounts(counts)
-						head, row = append(head, fmt.Sprintf("%s (%d documents)", subset.Name, subset.Documents)), append(row, c)
-					}
+				for _, b := range barsOf(m, s, view) {
+					c := bar(b.counts.F1())
+					c.Title = describeCounts(b.counts)
+					head, row = append(head, b.name), append(row, c)
 				}
 				if len(row) > 1 {
 					t.Head, t.Rows = head, append(t.Rows, row)
 				}
 			}
 			t.markBestInColumns(1)
-			sec.Tables = append(sec.Tables, t)
+			tables = append(tables, t)
 		}
 	}
-	return sec
+	return tables
 }
 
 func (r *results) detection() section {

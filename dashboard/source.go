@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/store"
 )
 
@@ -18,6 +19,21 @@ type Experiment struct {
 	models []v1alpha1.Model
 	// dir is the folder of a run that was read from one.
 	dir string
+}
+
+// reportKey gives the key of the experiment's report, and whether the store has that.
+func (e Experiment) reportKey() (string, bool) {
+	step := e.Status.Step(plan.ReportStep)
+	if step == nil {
+		return "", false
+	}
+	return step.Key, step.HasResult()
+}
+
+// reported says whether the experiment has finished with a report.
+func (e Experiment) reported() bool {
+	_, stored := e.reportKey()
+	return stored && e.Status.Phase.Finished()
 }
 
 // Source gives experiments and their files. There are two: Cluster and Folders.

@@ -26,11 +26,11 @@ func (c Cluster) experiments(ctx context.Context) ([]Experiment, error) {
 }
 
 func (c Cluster) results(ctx context.Context, e Experiment) (files, error) {
-	step := e.Status.Step("report")
-	if step == nil || !step.HasResult() {
+	key, stored := e.reportKey()
+	if !stored {
 		return files{}, noReport
 	}
-	manifest, err := c.lookup(ctx, step.Key)
+	manifest, err := c.lookup(ctx, key)
 	return files{c.Store, manifest.Object}, err
 }
 
@@ -43,12 +43,10 @@ func (c Cluster) lookup(ctx context.Context, key string) (store.Manifest, error)
 }
 
 func (c Cluster) log(ctx context.Context, e Experiment, step string) ([]piece, error) {
-	parts, err := record.Logs(ctx, c.Store, e.Name)
-	var pieces []piece
-	for _, part := range parts {
-		if part.Step == step {
-			pieces = append(pieces, piece{store: c.Store, Object: part.Object})
-		}
+	parts, err := record.StepLogs(ctx, c.Store, e.Name, step)
+	pieces := make([]piece, len(parts))
+	for i, part := range parts {
+		pieces[i] = piece{store: c.Store, Object: part.Object}
 	}
 	return pieces, err
 }

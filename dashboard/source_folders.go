@@ -58,7 +58,7 @@ func markSilent(s *v1alpha1.Status) {
 
 func (Folders) results(_ context.Context, e Experiment) (files, error) {
 	// Until the run has finished, a report in its folder is that of an earlier one.
-	if step := e.Status.Step("report"); step == nil || !step.HasResult() || !e.Status.Phase.Finished() {
+	if !e.reported() {
 		return files{}, noReport
 	}
 	return filesIn(e.dir)

@@ -11,6 +11,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/bus"
+	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/experiment/redact"
 )
 
@@ -21,7 +22,7 @@ var helpers = template.FuncMap{
 	"fixed": func(decimals int, value *float64) string { return fmt.Sprintf("%.*f", decimals, *value) },
 	"why":   why,
 	"safe":  redact.Credentials,
-	"model": trainedBy,
+	"model": plan.Trains,
 	"join":  strings.Join,
 }
 

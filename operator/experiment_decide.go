@@ -91,7 +91,7 @@ func (t *experimentTurn) replan() {
 		step := &steps[i]
 		switch next := planned.Step(step.Name); {
 		case next == nil:
-			*step = v1alpha1.StepStatus{Name: step.Name, Attempts: step.Attempts, State: bus.Skipped, Message: plan.SkippedBecause}
+			*step = v1alpha1.StepStatus{Name: step.Name, Needs: step.Needs, Attempts: step.Attempts, State: bus.Skipped, Message: plan.SkippedBecause}
 		case next.Key != step.Key || step.HasResult() && !t.stored.committed[step.Key]:
 			next.Attempts = step.Attempts
 			*step = *next

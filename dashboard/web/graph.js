@@ -1,21 +1,25 @@
-// Joins each step to those that need it. An edge that a longer path implies is left out.
+// Joins each box of steps to those that it needs in the column before. A box may be taller than the
+// window, so edges meet it near its top.
+
+const ANCHOR = 26;
 
 function drawEdges() {
   const svg = document.getElementById('edges');
   if (!svg) return;
   const origin = svg.getBoundingClientRect();
-  const steps = new Map(all('.step').map(step => [step.dataset.key, {
-    box: step.getBoundingClientRect(), needs: step.dataset.needs.split(' '), state: step.dataset.state,
-  }]));
+  const sides = box => {
+    const {left, right, top, height} = box.getBoundingClientRect();
+    return {left: left - origin.left, right: right - origin.left, y: top + Math.min(height / 2, ANCHOR) - origin.top};
+  };
+  const edges = all('.box').flatMap(box => (box.dataset.needs.match(/\d+/g) ?? []).map(row => {
+    const need = box.parentElement.previousElementSibling.children[row];
+    const [from, to] = [need, box].map(sides);
+    const middle = (from.right + to.left) / 2;
+    const across = box.childElementCount > 0 ? '' : `H${to.right}`;
+    return {d: `M${from.right} ${from.y}C${middle} ${from.y} ${middle} ${to.y} ${to.left} ${to.y}${across}`, 'data-state': need.dataset.state};
+  }));
   svg.replaceChildren();
-  for (const to of steps.values()) {
-    const implied = new Set(to.needs.flatMap(name => steps.get(name)?.needs ?? []));
-    for (const from of to.needs.filter(name => steps.has(name) && !implied.has(name)).map(name => steps.get(name))) {
-      const [x0, x1] = [from.box.right - origin.left, to.box.left - origin.left];
-      const [y0, y1] = [from.box, to.box].map(box => box.top + box.height / 2 - origin.top);
-      addShape(svg, 'path', {d: `M${x0} ${y0}C${(x0 + x1) / 2} ${y0} ${(x0 + x1) / 2} ${y1} ${x1} ${y1}`, 'data-state': from.state});
-    }
-  }
+  for (const edge of edges) addShape(svg, 'path', edge);
 }
 
 addEventListener('resize', drawEdges);

@@ -26,7 +26,12 @@ type LogPart struct {
 
 // Logs gives the parts of the logs of all runs of a name, in the order in which their attempts started.
 func Logs(ctx context.Context, s store.Store, name string) ([]LogPart, error) {
-	objects, err := s.List(ctx, Folder(name)+"/logs")
+	return StepLogs(ctx, s, name, "")
+}
+
+// StepLogs is Logs for one step, or with "" for all. It lists nothing else, as a study has hundreds of steps.
+func StepLogs(ctx context.Context, s store.Store, name, step string) ([]LogPart, error) {
+	objects, err := s.List(ctx, Folder(name)+"/logs/"+step)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
@@ -135,6 +136,10 @@ func (f *flaky) Write(ctx context.Context, name string, data []byte) error {
 }
 
 func TestALogIsStoredAsItIsWrittenAndCatchesUpAfterAnOutage(t *testing.T) {
+	synctest.Test(t, storesALog)
+}
+
+func storesALog(t *testing.T) {
 	s := &flaky{Store: open(t, t.TempDir())}
 	stored := func() string {
 		var text strings.Builder
@@ -171,5 +176,10 @@ func TestALogIsStoredAsItIsWrittenAndCatchesUpAfterAnOutage(t *testing.T) {
 	}
 	if got := stored(); got != want.String() {
 		t.Errorf("stored %d bytes of %d, or in another order", len(got), want.Len())
+	}
+	for step, has := range map[string]bool{"train-odee": true, "train-ode": false} {
+		if parts, err := record.StepLogs(t.Context(), s, "x", step); err != nil || len(parts) > 0 != has {
+			t.Errorf("%s has %d parts: %v", step, len(parts), err)
+		}
 	}
 }

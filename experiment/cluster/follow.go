@@ -32,9 +32,11 @@ func Settled(e *v1alpha1.Experiment) bool {
 	return e.Status.ObservedGeneration >= e.Generation && (e.Status.Phase.Finished() || e.Status.Phase == v1alpha1.Suspended)
 }
 
-// Refused reports whether the operator has turned an Experiment's spec down, which leaves no record.
+// Refused reports whether the operator has turned an Experiment's spec down, which leaves no record. One that
+// it took has a digest, and may yet end as InvalidSpec if Kubernetes refuses the Job of one step.
 func Refused(e *v1alpha1.Experiment) bool {
-	return e.Status.Reason == v1alpha1.ReasonInvalidSpec || e.Status.Reason == v1alpha1.ReasonNotAllowed
+	s := e.Status
+	return s.SpecDigest == "" && (s.Reason == v1alpha1.ReasonInvalidSpec || s.Reason == v1alpha1.ReasonNotAllowed)
 }
 
 // Passing reports whether an error may be no more than a lost connection or a busy API server.

@@ -50,13 +50,19 @@ func (w *world) planShards(count int) shard.Plan {
 	return p
 }
 
-func extractsInShards(t *testing.T, w *world) {
+func extractionWaitsForItsModel(t *testing.T, w *world) {
 	w.start()
 	w.create(manifest(t, document(v1alpha1.ExtractionKind, "bulk", `model: "experiment:x", input: in, output: out, parallelism: 2`)))
 	w.awaitExtraction("a reason", func(s v1alpha1.ExtractionStatus) bool { return s.Reason == v1alpha1.ReasonNoModel })
 	w.apply("x", oneModel)
 	w.finish("prepare", "train-odee", "report")
+	w.planShards(2)
+	w.extractionPods(1, 2)
+}
 
+func extractsInShards(t *testing.T, w *world) {
+	w.start()
+	w.create(manifest(t, document(v1alpha1.ExtractionKind, "bulk", `model: "s3://models/a", input: in, output: out, parallelism: 2`)))
 	p := w.planShards(2)
 	extract := func(pod corev1.Pod) {
 		index, err := strconv.Atoi(pod.Annotations[batchv1.JobCompletionIndexAnnotation])

@@ -147,17 +147,25 @@ func interruptionsAreFree(t *testing.T, w *world) {
 	must(t, policy.NewForConfigOrDie(w.Config).Evictions(w.namespace).Evict(t.Context(), &policyv1.Eviction{Name: pod.Name, Namespace: w.namespace}))
 	w.checkpoint(pod)
 
-	// No kubelet ever reports this one's end.
-	must(t, w.client.Delete(t.Context(), w.run("train-odee"), client.GracePeriodSeconds(0)))
-	w.awaitReason("train-odee", v1alpha1.ReasonInterrupted, "its node no longer answers")
-
 	pod = w.run("train-odee")
 	job := &batchv1.Job{Namespace: w.namespace, Name: pod.Labels[batchv1.JobNameLabel]}
 	must(t, w.client.Delete(t.Context(), job, client.PropagationPolicy(metav1.DeletePropagationBackground)))
 	w.checkpoint(pod)
 
 	w.finish("train-odee", "report")
-	if step := w.awaitPhase(v1alpha1.Complete).Status.Step("train-odee"); step.Attempts != 5 || step.Exits != nil {
+	if step := w.awaitPhase(v1alpha1.Complete).Status.Step("train-odee"); step.Attempts != 4 || step.Exits != nil {
+		t.Errorf("got %+v", step)
+	}
+}
+
+func aLostNodeIsFree(t *testing.T, w *world) {
+	w.start()
+	w.apply("x", oneModel)
+	// No kubelet ever reports this one's end.
+	must(t, w.client.Delete(t.Context(), w.run("prepare"), client.GracePeriodSeconds(0)))
+	w.awaitReason("prepare", v1alpha1.ReasonInterrupted, "its node no longer answers")
+	w.finish("prepare")
+	if step := w.awaitStep("prepare", in(bus.Done)); step.Attempts != 2 || step.Exits != nil {
 		t.Errorf("got %+v", step)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/bus"
+	release "eventsmith.dev/eventsmith/experiment/cluster"
 	"eventsmith.dev/eventsmith/experiment/plan"
 )
 
@@ -42,27 +43,32 @@ func waitsForAGPU(t *testing.T, w *world) {
 	}
 }
 
-func waitsForQuota(t *testing.T, w *world) {
-	quota := func(name corev1.ResourceName, amount string) *corev1.ResourceQuota {
-		q := &corev1.ResourceQuota{GenerateName: "quota"}
-		q.Spec.Hard = corev1.ResourceList{name: resource.MustParse(amount)}
-		w.create(q)
-		w.until("the quota to count", func() (any, bool) { return q, w.get(q.Name, q) == nil && len(q.Status.Used) > 0 })
-		return q
-	}
-	onMemory := quota("requests.memory", "600Mi")
+func (w *world) quota(name corev1.ResourceName, amount string) *corev1.ResourceQuota {
+	q := &corev1.ResourceQuota{GenerateName: "quota"}
+	q.Spec.Hard = corev1.ResourceList{name: resource.MustParse(amount)}
+	w.create(q)
+	w.until("the quota to count", func() (any, bool) { return q, w.get(q.Name, q) == nil && len(q.Status.Used) > 0 })
+	return q
+}
+
+func waitsForQuotaOnPods(t *testing.T, w *world) {
+	quota := w.quota("requests.memory", "600Mi")
 	w.start()
 	w.apply("x", oneModel)
 	w.finish("prepare")
 	w.awaitReason("train-odee", v1alpha1.ReasonQuotaExceeded, "requests.memory=1Gi")
-	must(t, w.client.Delete(t.Context(), onMemory))
-	pod := w.run("train-odee")
+	must(t, w.client.Delete(t.Context(), quota))
+	w.run("train-odee")
+	w.expectJobs("prepare/1 train-odee/1")
+}
 
-	onJobs := quota("count/jobs.batch", "2")
-	w.succeed(pod)
-	w.awaitReason("report", v1alpha1.ReasonQuotaExceeded, "count/jobs.batch")
-	must(t, w.client.Delete(t.Context(), onJobs))
-	w.expectJobs("prepare/1 report/1 train-odee/1")
+func waitsForQuotaOnJobs(t *testing.T, w *world) {
+	quota := w.quota("count/jobs.batch", "0")
+	w.start()
+	w.apply("x", oneModel)
+	w.awaitReason("prepare", v1alpha1.ReasonQuotaExceeded, "count/jobs.batch")
+	must(t, w.client.Delete(t.Context(), quota))
+	w.expectJobs("prepare/1")
 }
 
 // Kueue suspends a Job to keep it waiting, and again to preempt it.
@@ -113,7 +119,8 @@ func runsOutOfMemory(t *testing.T, w *world) {
 		t.Errorf("the report was told %+v", results)
 	}
 	s := w.awaitPhase(v1alpha1.Partial).Status
-	if s.BestModel != "odee" || s.Step("fuse-ensemble").State != bus.Skipped || !meta.IsStatusConditionTrue(s.Conditions, v1alpha1.ConditionFailed) {
+	if fusion := s.Step("fuse-ensemble"); s.BestModel != "odee" || fusion.State != bus.Skipped || len(fusion.Needs) == 0 ||
+		!meta.IsStatusConditionTrue(s.Conditions, v1alpha1.ConditionFailed) {
 		t.Errorf("got %+v", s)
 	}
 
@@ -140,12 +147,20 @@ func failsOnAnInvalidJob(t *testing.T, w *world) {
 	if s := w.awaitPhase(v1alpha1.Failed).Status; s.Reason != v1alpha1.ReasonInvalidSpec || !strings.Contains(s.Message, "tolerations[0].operator") {
 		t.Errorf("got %+v", s)
 	}
+
+	// Huge pages come in whole pages, which only Kubernetes checks.
+	w.apply("partial", "models: [{kind: odee}, {kind: idcnn, resources: {limits: {hugepages-2Mi: 3Mi}}}]")
+	w.finish("prepare", "train-odee", "report")
+	if e := w.awaitPhase(v1alpha1.Partial); e.Status.Reason != v1alpha1.ReasonInvalidSpec || release.Refused(e) {
+		t.Errorf("pull must fetch the other model, and finds %+v", e.Status)
+	}
 }
 
 func refusesWhatIsNotAllowed(t *testing.T, w *world) {
 	w.start()
 	w.apply("x", oneModel+", pod: {serviceAccountName: admin}")
-	if s := w.awaitPhase(v1alpha1.Failed).Status; s.Reason != v1alpha1.ReasonNotAllowed || !strings.Contains(s.Message, "allow.serviceAccounts") {
+	e := w.awaitPhase(v1alpha1.Failed)
+	if s := e.Status; s.Reason != v1alpha1.ReasonNotAllowed || !strings.Contains(s.Message, "allow.serviceAccounts") || !release.Refused(e) {
 		t.Errorf("got %+v", s)
 	}
 	w.expectJobs("")

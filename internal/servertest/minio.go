@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -36,29 +37,42 @@ func MinIO(t testing.TB) string {
 type MinIOServer struct {
 	// Address is host:port, and Location the bucket's s3:// name.
 	Address, Location string
+	User, Password    string
 
-	t              testing.TB
-	program, dir   string
-	user, password string
-	kill           func()
+	t            testing.TB
+	program, dir string
+	kill         func()
 }
 
 // StartMinIO is MinIO for a test that wants a hold on the server.
 func StartMinIO(t testing.TB) *MinIOServer {
 	t.Helper()
-	program := Program(t, "minio")
-	m := &MinIOServer{
-		Address: fmt.Sprintf("127.0.0.1:%d", freePort(t)), Location: "s3://" + bucket,
-		t: t, program: program, dir: t.TempDir(), user: rand.Text(), password: rand.Text(),
-	}
-	m.Start()
-	for name, value := range map[string]string{
-		"AWS_ENDPOINT_URL": "http://" + m.Address, "AWS_ENDPOINT_URL_S3": "", "AWS_REGION": region,
-		"AWS_ACCESS_KEY_ID": m.user, "AWS_SECRET_ACCESS_KEY": m.password, "AWS_SESSION_TOKEN": "",
-	} {
+	m := ServeMinIO(t)
+	for _, variable := range m.Environment() {
+		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
 	}
 	return m
+}
+
+// ServeMinIO is StartMinIO for a parallel test: it leaves this process's variables alone.
+func ServeMinIO(t testing.TB) *MinIOServer {
+	t.Helper()
+	program := Program(t, "minio")
+	m := &MinIOServer{
+		Address: fmt.Sprintf("127.0.0.1:%d", freePort(t)), Location: "s3://" + bucket,
+		t: t, program: program, dir: t.TempDir(), User: rand.Text(), Password: rand.Text(),
+	}
+	m.Start()
+	return m
+}
+
+// Environment gives the AWS_* variables that lead to the server, each as NAME=VALUE.
+func (m *MinIOServer) Environment() []string {
+	return []string{
+		"AWS_ENDPOINT_URL=http://" + m.Address, "AWS_ENDPOINT_URL_S3=", "AWS_REGION=" + region,
+		"AWS_ACCESS_KEY_ID=" + m.User, "AWS_SECRET_ACCESS_KEY=" + m.Password, "AWS_SESSION_TOKEN=",
+	}
 }
 
 // Start returns once the server is ready.
@@ -67,7 +81,7 @@ func (m *MinIOServer) Start() {
 	var log bytes.Buffer
 	server := exec.Command(m.program, "server", "--quiet", "--address", m.Address, filepath.Join(m.dir, "data"))
 	server.Env = []string{
-		"HOME=" + m.dir, "MINIO_ROOT_USER=" + m.user, "MINIO_ROOT_PASSWORD=" + m.password,
+		"HOME=" + m.dir, "MINIO_ROOT_USER=" + m.User, "MINIO_ROOT_PASSWORD=" + m.Password,
 		"MINIO_BROWSER=off", "MINIO_UPDATE=off", // no console port, and no call to MinIO's makers
 	}
 	server.Stdout, server.Stderr = &log, &log
@@ -103,7 +117,7 @@ func (m *MinIOServer) SetQuota(size int) {
 		m.t.Fatal(err)
 	}
 	request.Header.Set("X-Amz-Content-Sha256", fmt.Sprintf("%x", sha256.Sum256(body)))
-	response, err := http.DefaultClient.Do(signer.SignV4(*request, m.user, m.password, "", region))
+	response, err := http.DefaultClient.Do(signer.SignV4(*request, m.User, m.Password, "", region))
 	if err != nil {
 		m.t.Fatal(err)
 	}
@@ -117,7 +131,7 @@ func (m *MinIOServer) SetQuota(size int) {
 func (m *MinIOServer) makeBucket(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	client, err := minio.New(m.Address, &minio.Options{Creds: credentials.NewStaticV4(m.user, m.password, ""), Region: region, MaxRetries: 1})
+	client, err := minio.New(m.Address, &minio.Options{Creds: credentials.NewStaticV4(m.User, m.Password, ""), Region: region, MaxRetries: 1})
 	if err != nil {
 		return err
 	}

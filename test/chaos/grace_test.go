@@ -24,24 +24,26 @@ import (
 // The checkpoint goes up in several parts, as BERT-base's does. The store is slow enough that the grace
 // period ends with the first of them stored and the second half sent.
 func TestABERTKilledDuringItsLastUploadResumesFromTheCheckpointBefore(t *testing.T) {
-	minio := servertest.StartMinIO(t)
+	t.Parallel()
+	minio := servertest.ServeMinIO(t)
 	file, out := experiment(t, syntheticData, "[{kind: odee, encoder: ./bert}]", 12, "1h"), t.TempDir()
 	writeBERT(t, filepath.Join(filepath.Dir(file), "bert"))
-	run := func() *runner { return start(t, binary, "run", file, "--out", out, "--store", minio.Location) }
-	terminated := func() *runner {
+	run := func(env ...string) *runner {
+		return start(t, append(minio.Environment(), env...), binary, "run", file, "--out", out, "--store", minio.Location)
+	}
+	terminated := func(env ...string) *runner {
 		lines := follow(out)
 		lines.skip()
-		r := run()
+		r := run(env...)
 		lines.await(t, r, " epoch=")
 		must(t, r.cmd.Process.Signal(syscall.SIGTERM))
 		return r
 	}
 	terminated().end(t, false)
-	whole := checkpointKeys(t, minio.Location)
+	whole := checkpointKeys(t, minio)
 
 	slow, stuck := stallSecondParts(t, minio.Address)
-	t.Setenv("AWS_ENDPOINT_URL", slow)
-	r := terminated()
+	r := terminated("AWS_ENDPOINT_URL=" + slow)
 	for range 2 {
 		select {
 		case <-stuck:
@@ -51,15 +53,14 @@ func TestABERTKilledDuringItsLastUploadResumesFromTheCheckpointBefore(t *testing
 	}
 	r.kill()
 
-	t.Setenv("AWS_ENDPOINT_URL", "http://"+minio.Address)
-	if left := checkpointKeys(t, minio.Location); whole == "" || left != whole {
+	if left := checkpointKeys(t, minio); whole == "" || left != whole {
 		t.Fatalf("the checkpoints were %q, and are %q", whole, left)
 	}
 	run().end(t, true)
 	if got := resumes(t, out); got["odee"] != 1 { // the killed attempt's count went with it
 		t.Errorf("resumes: %v", got)
 	}
-	wantSameResults(t, out, finished(t, file))
+	wantSameResults(t, out, undisturbed(t, file)())
 }
 
 // writeBERT writes one that is quick to train, with a vocabulary that makes its checkpoint over 16 MiB.
@@ -75,11 +76,9 @@ func writeBERT(t *testing.T, dir string) {
 		encoder.Config{Vocabulary: 50_000, Width: 32, Layers: 1, Heads: 2, Inner: 64, Positions: 512}))
 }
 
-func checkpointKeys(t *testing.T, location string) string {
+func checkpointKeys(t *testing.T, minio *servertest.MinIOServer) string {
 	t.Helper()
-	s, err := store.Open(location)
-	must(t, err)
-	keys, err := store.Keys(t.Context(), s, "checkpoints")
+	keys, err := store.Keys(t.Context(), bucketOf(t, minio), "checkpoints")
 	must(t, err)
 	return strings.Join(keys, " ")
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"eventsmith.dev/eventsmith/experiment/plan"
 	"eventsmith.dev/eventsmith/internal/servertest"
 	"eventsmith.dev/eventsmith/trainer/settings"
 )
@@ -24,13 +25,13 @@ const (
 )
 
 func TestKilledRunsEndAsUndisturbedOnesDo(t *testing.T) {
+	t.Parallel()
 	each := min(max(1, *kills/10), mostKillsOfATraining)
-	want := finished(t, experiment(t, syntheticData, "", 2+each, "1h"))
+	want := undisturbed(t, experiment(t, syntheticData, "", 2+each, "1h"))
 	m := &monkey{
 		t: t, random: rand.New(rand.NewPCG(*seed, 0)), file: experiment(t, syntheticData, "", 2+each, "1ms"), each: each,
-		minio: servertest.StartMinIO(t), nats: servertest.NewNATS(t),
+		minio: servertest.ServeMinIO(t), nats: servertest.NewNATS(t),
 	}
-	t.Setenv("EVENTSMITH_NATS_URL", m.nats.URL) // which is down at first
 	resumed := map[string]int{}
 	for round := 1; m.killed < *kills; round++ {
 		before := m.killed
@@ -38,7 +39,7 @@ func TestKilledRunsEndAsUndisturbedOnesDo(t *testing.T) {
 		if m.killed == before || m.outages == 0 {
 			t.Fatal("the logs gave no moment for a kill or for an outage")
 		}
-		files := wantSameResults(t, out, want)
+		files := wantSameResults(t, out, want())
 		counts := resumes(t, out)
 		for name, n := range counts {
 			resumed[name] += n
@@ -80,7 +81,7 @@ type moment struct {
 // draw gives the moment of a step's next kill, if it is to have another.
 func (m *monkey) draw(step string, killedBefore int) (moment, bool) {
 	at := moment{delay: time.Duration(m.random.Int64N(int64(100 * time.Millisecond))), andRunner: m.random.IntN(4) == 0}
-	switch training := strings.HasPrefix(step, "train-"); {
+	switch training := plan.IsTraining(step); {
 	case m.killed == *kills || killedBefore == m.each || !training && killedBefore == 1:
 		return at, false
 	case !training:
@@ -97,8 +98,9 @@ func (m *monkey) draw(step string, killedBefore int) (moment, bool) {
 func (m *monkey) disturb(store string) string {
 	out := m.t.TempDir()
 	lines, killed := follow(out), map[string]int{}
+	env := append(m.minio.Environment(), "EVENTSMITH_NATS_URL="+m.nats.URL) // which is down at first
 	for {
-		r := start(m.t, binary, "run", m.file, "--out", out, "--store", store)
+		r := start(m.t, env, binary, "run", m.file, "--out", out, "--store", store)
 		if !m.stalk(r, lines, killed) {
 			r.end(m.t, true)
 			return out

@@ -14,12 +14,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
 	"time"
 
+	"eventsmith.dev/eventsmith/experiment/store"
+	"eventsmith.dev/eventsmith/internal/servertest"
 	"eventsmith.dev/eventsmith/trainer/report"
 )
 
@@ -95,11 +98,12 @@ type runner struct {
 	ended chan struct{}
 }
 
-func start(t *testing.T, command ...string) *runner {
+// start adds env to the command's variables alone, so that tests can run side by side.
+func start(t *testing.T, env []string, command ...string) *runner {
 	t.Helper()
 	must(t, dependOnSources())
 	r := &runner{cmd: exec.Command(command[0], command[1:]...), ended: make(chan struct{})}
-	r.cmd.Env = append(os.Environ(), "GOMAXPROCS=1")
+	r.cmd.Env = slices.Concat(os.Environ(), env, []string{"GOMAXPROCS=1"})
 	r.cmd.Stdout, r.cmd.Stderr = &r.said, &r.said
 	must(t, r.cmd.Start())
 	go func() {
@@ -137,12 +141,23 @@ func (r *runner) end(t *testing.T, wantSuccess bool) string {
 	return r.said.String()
 }
 
-// finished runs an experiment undisturbed, and gives its folder.
-func finished(t *testing.T, file string) string {
+// undisturbed starts a run that is left alone. The function waits for it, and gives its folder.
+func undisturbed(t *testing.T, file string) func() string {
 	t.Helper()
 	out := t.TempDir()
-	start(t, binary, "run", file, "--out", out).end(t, true)
-	return out
+	r := start(t, nil, binary, "run", file, "--out", out)
+	return func() string {
+		r.end(t, true)
+		return out
+	}
+}
+
+// bucketOf opens a server's bucket in this process.
+func bucketOf(t *testing.T, minio *servertest.MinIOServer) store.Store {
+	t.Helper()
+	s, err := store.OpenS3(minio.Location, store.S3{Endpoint: "http://" + minio.Address, AccessKey: minio.User, SecretKey: minio.Password})
+	must(t, err)
+	return s
 }
 
 // eachFile visits the files below a folder.

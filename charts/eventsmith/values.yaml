@@ -55,7 +55,7 @@ worker:
   scratchSize: 20Gi
   # The time that a trainer has to write a checkpoint when its pod is deleted.
   graceSeconds: 60
-  # For prepare, fuse and report.
+  # For prepare, choose, fuse and report, and an Extraction's plan.
   resources:
     requests: {cpu: 250m, memory: 512Mi}
   # For trainers and shards, beneath the spec's own. A pod computes on as many threads as it has CPUs.

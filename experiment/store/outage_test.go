@@ -20,6 +20,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/minio/minio-go/v7"
+
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/internal/servertest"
 )
@@ -76,7 +78,15 @@ func (c stalling) Write(p []byte) (int, error) {
 	return c.Conn.Write(p)
 }
 
+// retryOnce spares a test the four seconds for which minio-go repeats a failed request before the store hears of it.
+func retryOnce(t *testing.T) {
+	usual := minio.MaxRetry
+	minio.MaxRetry = 2
+	t.Cleanup(func() { minio.MaxRetry = usual })
+}
+
 func TestOutagesOfMinIO(t *testing.T) {
+	retryOnce(t)
 	server := servertest.StartMinIO(t)
 	want := files{"weights": strings.Repeat(rand.Text(), 40_000)}
 	var budget atomic.Int64
@@ -145,6 +155,7 @@ func TestOutagesOfMinIO(t *testing.T) {
 }
 
 func TestAPrivateCAIsTrustedAndAnUnknownOneIsNoOutage(t *testing.T) {
+	retryOnce(t)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) }))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()

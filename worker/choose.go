@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/score"
@@ -42,7 +43,7 @@ func (t task) choose(ctx context.Context, p *plan.Choosing) error {
 		}
 	}
 	slog.Info("chose", "point", report.PointName(c.Winner), "dev", c.Dev[c.Winner].Mean)
-	return writeJSON(filepath.Join(t.out, recordFile), c)
+	return writeJSON(filepath.Join(t.out, record.RecordFile), c)
 }
 
 // settle gives the results with the winner in the place of each grid, and the grids by the model's name.
@@ -62,7 +63,7 @@ func (t task) settle(ctx context.Context, results []plan.Result) ([]plan.Result,
 		if _, known := winners[result.Name]; known || result.Failure != "" {
 			continue
 		}
-		c, err := Read[choice](ctx, t.Results, result.Key, recordFile)
+		c, err := Read[choice](ctx, t.Results, result.Key, record.RecordFile)
 		if err != nil {
 			return nil, nil, err
 		}

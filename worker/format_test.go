@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/extractor"
@@ -64,9 +65,9 @@ func TestACheckpointOfEveryFormatIsStillResumed(t *testing.T) {
 		must(t, err)
 		w := Worker{Store: s, Scratch: t.TempDir(), Threads: 1}
 		must(t, w.Do(t.Context(), step))
-		record, err := Read[report.Training](t.Context(), w.Results, step.Key, recordFile)
-		if record.Resumes != 1 || len(record.Epochs) != step.Train.Model.Settings.Epochs {
-			t.Errorf("got %+v, %v", record, err)
+		training, err := Read[report.Training](t.Context(), w.Results, step.Key, record.RecordFile)
+		if training.Resumes != 1 || len(training.Epochs) != step.Train.Model.Settings.Epochs {
+			t.Errorf("got %+v, %v", training, err)
 		}
 	})
 }

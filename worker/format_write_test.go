@@ -71,7 +71,7 @@ func writeModelFixture(t *testing.T, dir, encoders string) {
 	results := steps[len(steps)-1].Report.Results
 	ensemble := results[len(results)-1]
 	must(t, record.FetchModel(t.Context(), r.Store, ensemble, filepath.Join(dir, fixtureModel)))
-	predicted, err := readLines[event.Document](t.Context(), r, ensemble.Key, splitFile(PredictionsDir, test))
+	predicted, err := readLines[event.Document](t.Context(), r, ensemble.Key, splitFile(record.PredictionsDir, test))
 	must(t, err)
 	must(t, WriteDocuments(filepath.Join(dir, fixturePredictions), predicted))
 }

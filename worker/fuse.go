@@ -12,6 +12,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/trainer/calibration"
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -25,11 +26,11 @@ import (
 func (t task) fuse(ctx context.Context, p *plan.Fusion) error {
 	members := make([]fusion.Member, len(p.Members))
 	for i, member := range p.Members {
-		record, err := Read[report.Training](ctx, t.Results, member.Key, recordFile)
+		training, err := Read[report.Training](ctx, t.Results, member.Key, record.RecordFile)
 		if err != nil {
 			return err
 		}
-		members[i] = fusion.Member{Name: member.Name, Task: member.Task, Thresholds: record.Thresholds}
+		members[i] = fusion.Member{Name: member.Name, Task: member.Task, Thresholds: training.Thresholds}
 	}
 	devDocs, devSets, err := t.candidates(ctx, p.Members, dev, p.Corpus.Dev)
 	if err != nil {
@@ -67,8 +68,8 @@ func (t task) fuse(ctx context.Context, p *plan.Fusion) error {
 	summary.PredictionRate = rate(len(testDocs), time.Since(start))
 	decoder := calibration.Decoder{Schema: p.Corpus.Schema, Thresholds: model.Summary().Thresholds}
 	return errors.Join(
-		extractor.SaveFused(filepath.Join(t.out, ModelDir), model),
-		writeJSON(filepath.Join(t.out, recordFile), summary),
+		extractor.SaveFused(filepath.Join(t.out, record.ModelDir), model),
+		writeJSON(filepath.Join(t.out, record.RecordFile), summary),
 		t.calibrate(decoder, split{devDocs, crossFitted}, split{testDocs, fused}),
 		t.fuseInt8(ctx, p, model, decoder, devDocs, devSets))
 }

@@ -18,6 +18,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 )
 
@@ -96,7 +97,7 @@ func outcome(t *testing.T, r Results, step plan.Step) string {
 	if !found {
 		t.Fatalf("%s has no result: %v", step.Name, err)
 	}
-	return store.Digest(m.Select(ModelDir, PredictionsDir))
+	return store.Digest(m.Select(record.ModelDir, record.PredictionsDir))
 }
 
 func TestEveryCallOfEveryStepOutlastsAStoreThatIsDown(t *testing.T) {
@@ -209,9 +210,9 @@ func TestTheLastWholeCheckpointStandsWhenGraceEndsDuringAnUpload(t *testing.T) {
 		t.Fatalf("the checkpoints are %v, %v", keys, err)
 	}
 	must(t, Worker{Results: rough, Threads: 1}.Do(t.Context(), step))
-	record, err := Read[struct{ Resumes int }](t.Context(), rough, step.Key, recordFile)
-	if record.Resumes != 1 || outcome(t, rough, step) != outcome(t, calm, step) {
-		t.Errorf("after %d resumes (%v) the result differs", record.Resumes, err)
+	training, err := Read[struct{ Resumes int }](t.Context(), rough, step.Key, record.RecordFile)
+	if training.Resumes != 1 || outcome(t, rough, step) != outcome(t, calm, step) {
+		t.Errorf("after %d resumes (%v) the result differs", training.Resumes, err)
 	}
 }
 

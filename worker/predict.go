@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/trainer/calibration"
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -40,7 +41,7 @@ type proposal struct {
 
 // predict completes a trained model's folder with what dev says of it, and writes its predictions.
 func (t task) predict(ctx context.Context, p *plan.Training) error {
-	record, err := readJSON[report.Training](filepath.Join(t.out, recordFile))
+	training, err := readJSON[report.Training](filepath.Join(t.out, record.RecordFile))
 	if err != nil {
 		return err
 	}
@@ -48,9 +49,9 @@ func (t task) predict(ctx context.Context, p *plan.Training) error {
 	if err != nil {
 		return err
 	}
-	decoder := calibration.Decoder{Schema: p.Corpus.Schema, Thresholds: record.Thresholds}
-	record.PredictionRate = rate(len(on[dev].docs)+len(on[test].docs), on[dev].took+on[test].took)
-	if err := errors.Join(writeJSON(filepath.Join(t.out, recordFile), record), t.calibrate(decoder, on[dev].split, on[test].split)); err != nil {
+	decoder := calibration.Decoder{Schema: p.Corpus.Schema, Thresholds: training.Thresholds}
+	training.PredictionRate = rate(len(on[dev].docs)+len(on[test].docs), on[dev].took+on[test].took)
+	if err := errors.Join(writeJSON(filepath.Join(t.out, record.RecordFile), training), t.calibrate(decoder, on[dev].split, on[test].split)); err != nil {
 		return err
 	}
 	if quantised, err := t.quantise(ctx, p); err != nil || !quantised {
@@ -61,12 +62,12 @@ func (t task) predict(ctx context.Context, p *plan.Training) error {
 	if err != nil {
 		return err
 	}
-	return t.recordInt8(decoder, record.Metric, on[dev].split, inInt8[devInt8].sets)
+	return t.recordInt8(decoder, training.Metric, on[dev].split, inInt8[devInt8].sets)
 }
 
 // propose stores and gives the model's candidates for the documents under each key, by the key's name.
 func (t task) propose(ctx context.Context, device, precision string, keys map[string]string) (map[string]proposal, error) {
-	model, err := extractor.Open(filepath.Join(t.out, ModelDir), extractor.Options{Device: device, Precision: precision, Threads: t.Threads})
+	model, err := extractor.Open(filepath.Join(t.out, record.ModelDir), extractor.Options{Device: device, Precision: precision, Threads: t.Threads})
 	if err != nil {
 		return nil, err
 	}
@@ -94,9 +95,9 @@ func (t task) propose(ctx context.Context, device, precision string, keys map[st
 func (t task) calibrate(decoder calibration.Decoder, onDev, onTest split) error {
 	crossFitted := decoder.Fit(onDev.docs, onDev.sets)
 	return errors.Join(
-		decoder.Save(filepath.Join(t.out, ModelDir)),
-		WriteDocuments(filepath.Join(t.out, splitFile(PredictionsDir, dev)), crossFitted),
-		WriteDocuments(filepath.Join(t.out, splitFile(PredictionsDir, test)), decoder.Documents(onTest.docs, onTest.sets, 0)))
+		decoder.Save(filepath.Join(t.out, record.ModelDir)),
+		WriteDocuments(filepath.Join(t.out, splitFile(record.PredictionsDir, dev)), crossFitted),
+		WriteDocuments(filepath.Join(t.out, splitFile(record.PredictionsDir, test)), decoder.Documents(onTest.docs, onTest.sets, 0)))
 }
 
 // quantise adds int8 weights to the folder of a model on a BERT or ERNIE, and reports whether it is one.
@@ -112,7 +113,7 @@ func (t task) quantise(ctx context.Context, p *plan.Training) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return network.WriteInt8(filepath.Join(t.out, ModelDir), backend.Device, docs)
+	return network.WriteInt8(filepath.Join(t.out, record.ModelDir), backend.Device, docs)
 }
 
 // recordInt8 scores dev at full precision and in int8, for the model's folder and the report.
@@ -122,5 +123,5 @@ func (t task) recordInt8(decoder calibration.Decoder, metric string, full split,
 		value, _ := gold.Score(decoder.Documents(full.docs, sets, 0)).Metric(metric) // fitting has used the name
 		return value
 	}
-	return folder.Write(filepath.Join(t.out, ModelDir), report.Int8File, report.Int8{Metric: metric, Full: of(full.sets), Int8: of(inInt8)})
+	return folder.Write(filepath.Join(t.out, record.ModelDir), report.Int8File, report.Int8{Metric: metric, Full: of(full.sets), Int8: of(inInt8)})
 }

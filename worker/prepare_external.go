@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -94,7 +95,7 @@ func hasStrangeConfidence(doc event.Document) bool {
 func (e external) write(dir string, schema event.Schema) error {
 	// The system has applied its own thresholds, so all that it gives passes.
 	const least = candidate.Floor
-	errs := []error{writeJSON(filepath.Join(dir, recordFile), report.Training{
+	errs := []error{writeJSON(filepath.Join(dir, record.RecordFile), report.Training{
 		Thresholds: candidate.Thresholds{Type: least, Trigger: least, Argument: least, Link: least, Attribute: least},
 	})}
 	// A system that knows nothing of attributes must not vote against every one.
@@ -108,7 +109,7 @@ func (e external) write(dir string, schema event.Schema) error {
 			}
 		}
 		errs = append(errs,
-			WriteDocuments(filepath.Join(dir, splitFile(PredictionsDir, split)), docs),
+			WriteDocuments(filepath.Join(dir, splitFile(record.PredictionsDir, split)), docs),
 			writeJSON(filepath.Join(dir, splitFile(candidatesDir, split)), sets...))
 	}
 	return errors.Join(errs...)

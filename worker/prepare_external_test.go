@@ -7,6 +7,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/trainer/candidate"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/report"
@@ -30,7 +31,7 @@ func TestAnotherSystemIsPairedByIDAndScoredOnUnseenTexts(t *testing.T) {
 	other := plan.Result{Name: "other", Key: got.External["other"], Kind: report.ExternalKind, External: true}
 	step := plan.Step{Key: "report/1", Report: &plan.Reporting{Results: []plan.Result{other}, Corpus: got.Corpus, Findings: got.Findings, Metric: "TC"}}
 	must(t, Worker{Results: r}.Do(t.Context(), step))
-	built, err := Read[report.Report](t.Context(), r, step.Key, ReportFile)
+	built, err := Read[report.Report](t.Context(), r, step.Key, record.ReportFile)
 	must(t, err)
 	run := built.Models[0].Runs[0]
 	if run.Test.TC != (score.Counts{Right: 6, Predicted: 10, Gold: 10}) || run.UnseenTest.TC != (score.Counts{Right: 2, Predicted: 6, Gold: 6}) {

@@ -110,7 +110,7 @@ func (src Source) fetch(ctx context.Context, l v1alpha1.Location) (string, error
 		return "", fmt.Errorf("%s is a relative path, and a pod has no folder to start it from; "+
 			"upload the data with `eventsmith submit`, name s3:// or https://, or mount a data volume", l.Path)
 	}
-	return download.Data(ctx, download.Pinned(inDir(src.Dir, l.Path), l.SHA256), src.Scratch, src.Progress)
+	return download.Data(ctx, download.Pinned(download.InDir(src.Dir, l.Path), l.SHA256), src.Scratch, src.Progress)
 }
 
 func (src Source) encoders(ctx context.Context) (map[string]hub.Encoder, error) {
@@ -128,11 +128,3 @@ func (src Source) encoders(ctx context.Context) (map[string]hub.Encoder, error) 
 // Shown is a location as findings name it: a URL without its credentials, an upload by its own name, and
 // a path as it is.
 func Shown(location string) string { return redact.URL(record.AsSubmitted(location)) }
-
-// inDir resolves a relative path against dir, and leaves URLs and absolute paths as they are.
-func inDir(dir, location string) string {
-	if download.IsURL(location) || filepath.IsAbs(location) {
-		return location
-	}
-	return filepath.Join(dir, location)
-}

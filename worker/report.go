@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/folder"
 	"eventsmith.dev/eventsmith/trainer/report"
@@ -50,7 +51,7 @@ func (t task) report(ctx context.Context, p *plan.Reporting) error {
 	if err := t.analyse(ctx, p, built); err != nil {
 		return err
 	}
-	return writeJSON(filepath.Join(t.out, ReportFile), built)
+	return writeJSON(filepath.Join(t.out, record.ReportFile), built)
 }
 
 // scorer holds the gold, and gathers what comparisons need of the runs that it scores.
@@ -101,7 +102,7 @@ func (s *scorer) score(name string, run *report.Run, onDev, onTest []event.Docum
 }
 
 func (t task) predictions(ctx context.Context, key, split string) ([]event.Document, error) {
-	return readLines[event.Document](ctx, t.Results, key, splitFile(PredictionsDir, split))
+	return readLines[event.Document](ctx, t.Results, key, splitFile(record.PredictionsDir, split))
 }
 
 func (t task) scored(ctx context.Context, result plan.Result, s *scorer) (run report.Run, err error) {
@@ -125,10 +126,10 @@ func (t task) scored(ctx context.Context, result plan.Result, s *scorer) (run re
 		}
 	}
 	if result.Members != nil {
-		run.Fusion, err = Read[*report.Fusion](ctx, t.Results, result.Key, recordFile)
+		run.Fusion, err = Read[*report.Fusion](ctx, t.Results, result.Key, record.RecordFile)
 		return run, err
 	}
-	if run.Training, err = Read[*report.Training](ctx, t.Results, result.Key, recordFile); err != nil {
+	if run.Training, err = Read[*report.Training](ctx, t.Results, result.Key, record.RecordFile); err != nil {
 		return run, err
 	}
 	// The result may have been trained from the same encoder under another name.
@@ -138,11 +139,11 @@ func (t task) scored(ctx context.Context, result plan.Result, s *scorer) (run re
 
 // int8Cost is nil for a model that cannot run in int8.
 func (t task) int8Cost(ctx context.Context, key string) (cost *report.Int8, err error) {
-	dir, err := t.Fetch(ctx, key, path.Join(ModelDir, report.Int8File))
+	dir, err := t.Fetch(ctx, key, path.Join(record.ModelDir, report.Int8File))
 	if err != nil {
 		return nil, err
 	}
-	if err = folder.Read(filepath.Join(dir, ModelDir), report.Int8File, &cost); errors.Is(err, fs.ErrNotExist) {
+	if err = folder.Read(filepath.Join(dir, record.ModelDir), report.Int8File, &cost); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	return cost, err

@@ -8,22 +8,16 @@ import (
 	"os"
 	"path/filepath"
 
-	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 )
 
-// What results hold. A fusion has a model, a record and predictions; a training has candidates too.
+// What results hold besides the files that package record names.
 const (
 	// documentsFile holds a split, and findingsFile what prepare found in the three.
 	documentsFile = "documents.jsonl"
 	findingsFile  = "findings.json"
-	// ReportFile and ModelDir are where package record reads them.
-	ReportFile = record.ReportFile
-	ModelDir   = record.ModelDir
-	// PredictionsDir and candidatesDir each hold dev.jsonl and test.jsonl.
-	PredictionsDir = record.PredictionsDir
-	candidatesDir  = "candidates"
-	recordFile     = record.RecordFile
+	// candidatesDir holds a training's dev.jsonl and test.jsonl, for fusions.
+	candidatesDir = "candidates"
 )
 
 // The splits that models predict on.

@@ -9,6 +9,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/bus"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/folder"
@@ -75,7 +76,7 @@ func (t task) do(ctx context.Context) error {
 // finish commits the result. A model in it gets the checksums that it needs once it has left the store.
 func (t task) finish(ctx context.Context) error {
 	if t.step.Train != nil || t.step.Fuse != nil {
-		if err := folder.Seal(filepath.Join(t.out, ModelDir)); err != nil {
+		if err := folder.Seal(filepath.Join(t.out, record.ModelDir)); err != nil {
 			return err
 		}
 	}

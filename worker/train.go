@@ -11,7 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"eventsmith.dev/eventsmith/experiment/curve"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/train"
@@ -21,7 +23,7 @@ import (
 func (t task) train(ctx context.Context, p *plan.Training) error {
 	saved := checkpoints{Results: t.Results, key: t.step.Key}
 	// A model that was interrupted while it predicted has no use for the training loop again.
-	fitted, err := t.Fetch(ctx, saved.fitted(), ModelDir, recordFile)
+	fitted, err := t.Fetch(ctx, saved.fitted(), record.ModelDir, record.RecordFile)
 	if err == nil {
 		t.out = fitted
 	} else if errors.Is(err, errLost) {
@@ -50,13 +52,13 @@ func (t task) train(ctx context.Context, p *plan.Training) error {
 }
 
 func (t task) fit(ctx context.Context, p *plan.Training, saved checkpoints) (err error) {
-	curve := t.recordCurve(ctx)
-	defer curve.Close()
-	saved.beforeCommit = curve.Flush
+	recorder := curve.Record(ctx, t.Store, t.step.Key)
+	defer recorder.Close()
+	saved.beforeCommit = recorder.Flush
 	job := train.Job{
 		Kind: p.Model.Kind.Name, Settings: p.Model.Settings, Seed: p.Seed, Encoder: p.Model.Encoder,
 		Schema: p.Corpus.Schema, Threads: t.Threads,
-		Checkpoints: saved, CheckpointEvery: p.Model.CheckpointEvery, Progress: t.progress(curve.Add),
+		Checkpoints: saved, CheckpointEvery: p.Model.CheckpointEvery, Progress: t.progress(recorder.Add),
 	}
 	if job.Train, err = readLines[event.Document](ctx, t.Results, p.Corpus.Train, documentsFile); err != nil {
 		return err
@@ -70,7 +72,7 @@ func (t task) fit(ctx context.Context, p *plan.Training, saved checkpoints) (err
 		}
 		defer os.RemoveAll(job.EncoderDir)
 	}
-	record, err := train.Run(ctx, job, filepath.Join(t.out, ModelDir))
+	training, err := train.Run(ctx, job, filepath.Join(t.out, record.ModelDir))
 	if err != nil && job.EncoderDir != "" && strings.Contains(err.Error(), job.EncoderDir) {
 		// The copy is gone by the time that anyone reads this.
 		return reworded{err, strings.ReplaceAll(err.Error(), job.EncoderDir, job.Encoder)}
@@ -78,18 +80,18 @@ func (t task) fit(ctx context.Context, p *plan.Training, saved checkpoints) (err
 	if err != nil {
 		return err
 	}
-	record.TrainingRate = rate(len(job.Train)*len(record.Epochs), time.Duration(record.Seconds*float64(time.Second)))
-	record.PeakMemory = peakMemory()
-	slog.Info("trained", "epochs", len(record.Epochs), "bestEpoch", record.BestEpoch, "seconds", record.Seconds)
-	return writeJSON(filepath.Join(t.out, recordFile), record)
+	training.TrainingRate = rate(len(job.Train)*len(training.Epochs), time.Duration(training.Seconds*float64(time.Second)))
+	training.PeakMemory = peakMemory()
+	slog.Info("trained", "epochs", len(training.Epochs), "bestEpoch", training.BestEpoch, "seconds", training.Seconds)
+	return writeJSON(filepath.Join(t.out, record.RecordFile), training)
 }
 
 // progress publishes and records where training stands, and logs the start of each epoch.
-func (t task) progress(record func(report.Progress)) func(report.Progress) {
+func (t task) progress(keep func(report.Progress)) func(report.Progress) {
 	logged := 0
 	return func(p report.Progress) {
 		t.publish("", &p)
-		record(p)
+		keep(p)
 		if p.Epoch == logged {
 			return
 		}

@@ -11,6 +11,7 @@ import (
 
 	"eventsmith.dev/eventsmith/experiment/api/v1alpha1"
 	"eventsmith.dev/eventsmith/experiment/plan"
+	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/synthetic"
@@ -56,7 +57,7 @@ func TestAModelInterruptedWhilePredictingIsNotTrainedAgain(t *testing.T) {
 	must(t, do(t.Context(), prepared.Corpus.Train, func() { t.Error("the training data was read again") }))
 
 	for split, want := range map[string]int{dev: 4, test: 3} {
-		if got, err := readLines[event.Document](t.Context(), r, step.Key, splitFile(PredictionsDir, split)); len(got) != want {
+		if got, err := readLines[event.Document](t.Context(), r, step.Key, splitFile(record.PredictionsDir, split)); len(got) != want {
 			t.Errorf("%s has %d predictions (%v), want %d", split, len(got), err, want)
 		}
 	}

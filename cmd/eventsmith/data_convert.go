@@ -43,7 +43,7 @@ func convertCommand(opts *corpus.Options) *cobra.Command {
 				for _, dispute := range source.Disputes {
 					cmd.PrintErrln(dispute)
 				}
-				return printTables(cmd.ErrOrStderr(), append(noteTables(source.Notes), notesUnder("Left out or changed in writing", out.Notes())...)...)
+				return printTables(cmd.ErrOrStderr(), leftOut(source.Notes, out)...)
 			})
 		},
 	}

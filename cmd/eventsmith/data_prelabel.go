@@ -125,7 +125,7 @@ func (p *proposer) write(ctx context.Context, texts iter.Seq2[event.Document, er
 	if err := tasks.Close(); err != nil {
 		return err
 	}
-	return printTables(summary, append(counts.tables(p.schema), leftOut(read, tasks)...)...)
+	return printTables(summary, append(counts.tables(p.schema), leftOut(read.Notes(), tasks)...)...)
 }
 
 // each passes on the texts in order, with the model's events if there is a model.

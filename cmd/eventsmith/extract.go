@@ -112,7 +112,7 @@ func (e *extraction) extract(ctx context.Context, files []string, results, notes
 	if closeErr := out.Close(); err != nil || closeErr != nil {
 		return cmp.Or(err, closeErr)
 	}
-	if err = printTables(notes, leftOut(e.reading.Series, out)...); err == nil && faults > 0 {
+	if err = printTables(notes, leftOut(e.reading.Series.Notes(), out)...); err == nil && faults > 0 {
 		err = fmt.Errorf("faulty records or files were left out: %d", faults)
 	}
 	return err

@@ -23,10 +23,10 @@ const (
 
 // modelFlags say which model to load, and how to run it.
 type modelFlags struct {
-	location, store string
-	cluster         cluster.Options
-	options         eventsmith.Options
-	minConfidence   float32
+	location      string
+	store         storeFlags
+	options       eventsmith.Options
+	minConfidence float32
 }
 
 func addMachineFlags(flags *pflag.FlagSet, o *eventsmith.Options) {
@@ -36,11 +36,11 @@ func addMachineFlags(flags *pflag.FlagSet, o *eventsmith.Options) {
 
 func (m *modelFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&m.location, "model", "", modelUsage)
-	flags.StringVar(&m.store, "store", "", "where experiment:NAME is kept: a folder or s3://bucket/prefix (default the cluster's store)")
+	flags.StringVar(&m.store.location, "store", "", "where experiment:NAME is kept: a folder or s3://bucket/prefix (default the cluster's store)")
 	flags.Float32Var(&m.minConfidence, "min-confidence", 0, confidenceUsage)
 	flags.StringVar(&m.options.Precision, "precision", settings.Auto, precisionUsage)
 	addMachineFlags(flags, &m.options)
-	m.cluster.AddFlags(flags)
+	m.store.AddFlags(flags)
 }
 
 func (m *modelFlags) check() error {
@@ -58,22 +58,18 @@ func (m *modelFlags) load(ctx context.Context, notes io.Writer) (model *eventsmi
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	o := m.options
-	switch {
-	case !strings.HasPrefix(m.location, locate.ExperimentPrefix):
-	case m.store != "":
-		o.Store, err = store.Open(m.store)
-	default:
-		var release *cluster.Release
-		if release, err = cluster.Open(ctx, m.cluster); err == nil {
-			defer release.Close()
-			o.Store, err = release.Store(ctx)
-		}
+	loadFrom := func(s store.Store, _ *cluster.Release) (err error) {
+		o := m.options
+		o.Store = s
+		model, err = eventsmith.Load(ctx, m.location, o)
+		return err
 	}
-	if err != nil {
-		return nil, err
+	if strings.HasPrefix(m.location, locate.ExperimentPrefix) {
+		err = m.store.with(ctx, loadFrom)
+	} else {
+		err = loadFrom(nil, nil)
 	}
-	if model, err = eventsmith.Load(ctx, m.location, o); err == nil && !model.Info().Calibrated {
+	if err == nil && !model.Info().Calibrated {
 		fmt.Fprintf(notes, "warning: %s has no calibration, so its confidences only rank what it finds\n", model.Info().Location)
 	}
 	return model, err

@@ -36,7 +36,7 @@ func shardCommand() *cobra.Command {
 
 	inPod := func(work func(context.Context) error) func(*cobra.Command, []string) {
 		return func(cmd *cobra.Command, _ []string) {
-			slog.SetDefault(slog.New(slog.NewTextHandler(redact.Writer(cmd.ErrOrStderr()), nil)))
+			logAsService(cmd)
 			ctx, stop := untilSignal(cmd.Context())
 			var err error
 			if w.Store, err = store.Open(location); err == nil {

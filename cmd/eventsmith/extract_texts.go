@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"iter"
-	"slices"
 
-	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
 )
 
@@ -55,9 +53,4 @@ func untilDone(ctx context.Context, texts iter.Seq2[event.Document, error]) iter
 			}
 		}
 	}
-}
-
-// leftOut gives the tables of what did not make it from the texts to the output.
-func leftOut(read *corpus.Series, written corpus.Writer) []string {
-	return slices.Concat(notesUnder("Left out in reading", read.Notes()), notesUnder("Left out or changed in writing", written.Notes()))
 }

@@ -20,6 +20,7 @@ import (
 	"eventsmith.dev/eventsmith/experiment/record"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/trainer/report"
+	"eventsmith.dev/eventsmith/worker/download"
 )
 
 func gcCommand() *cobra.Command {
@@ -82,7 +83,7 @@ func listed(items []gc.Item) []gcItem {
 
 // checkStoreFolder catches a path at which gc would truthfully, and uselessly, find nothing.
 func checkStoreFolder(location string) error {
-	if location == "" || strings.Contains(location, "://") {
+	if location == "" || download.IsURL(location) {
 		return nil
 	}
 	if _, err := record.LoadFolder(location); err == nil {

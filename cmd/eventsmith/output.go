@@ -3,12 +3,15 @@ package main
 import (
 	"encoding/json"
 	"io"
+	"log/slog"
 	"os"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"eventsmith.dev/eventsmith/experiment/redact"
 )
 
 // addJSONFlag adds --json, which prints what is named.
@@ -53,6 +56,11 @@ func headed(header, rows string) []string {
 		return nil
 	}
 	return []string{header + rows}
+}
+
+// logAsService sends the log to standard error as key=value pairs, without credentials.
+func logAsService(cmd *cobra.Command) {
+	slog.SetDefault(slog.New(slog.NewTextHandler(redact.Writer(cmd.ErrOrStderr()), nil)))
 }
 
 func isTerminal(stream any) bool {

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"eventsmith.dev/eventsmith"
-	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/internal/access"
 	"eventsmith.dev/eventsmith/worker/server"
@@ -47,7 +46,7 @@ SIGINT or SIGTERM lets the requests in progress finish; a second one ends it at 
   curl -d '{"text": "The resident visited Varstead Library on Monday."}' http://127.0.0.1:8080/v1/extract`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			slog.SetDefault(slog.New(slog.NewTextHandler(redact.Writer(cmd.ErrOrStderr()), nil)))
+			logAsService(cmd)
 			if err := s.complete(); err != nil {
 				return err
 			}

@@ -25,6 +25,14 @@ type Progress func(file string, done, total int64)
 // IsURL tells a location that must be downloaded from a path.
 func IsURL(location string) bool { return strings.Contains(location, "://") }
 
+// InDir resolves a relative path against dir, and leaves URLs and absolute paths as they are.
+func InDir(dir, location string) string {
+	if IsURL(location) || filepath.IsAbs(location) {
+		return location
+	}
+	return filepath.Join(dir, location)
+}
+
 // Data gives a local path for a data location. A local path is given back as it is. An https:// file, an
 // s3:// object or all below an s3:// prefix is downloaded afresh, under its own name, into a new folder
 // inside dir. An error leaves nothing there. A glob, on disk or on s3://, gives a local glob. A

@@ -39,7 +39,7 @@ func (f *Folder) Check(run record.Run) error {
 	if err != nil {
 		return err
 	}
-	names := []string{worker.ReportFile, markdownFile, dashboard.ReportFile, analysis.Dir}
+	names := []string{record.ReportFile, markdownFile, dashboard.ReportFile, analysis.Dir}
 	for _, result := range step.Report.Results {
 		if names = append(names, predictionsDir(result.Name)); !result.External {
 			names = append(names, ModelDir(result.Name))
@@ -62,7 +62,7 @@ func (f *Folder) Write(ctx context.Context, s store.Store, run record.Run) (*rep
 	}
 	step, _ := run.Reporting()
 	results := worker.Results{Store: s, Scratch: f.Scratch}
-	r, err := worker.Read[*report.Report](ctx, results, step.Key, worker.ReportFile)
+	r, err := worker.Read[*report.Report](ctx, results, step.Key, record.ReportFile)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (f *Folder) Write(ctx context.Context, s store.Store, run record.Run) (*rep
 	e := exporter{Results: results, ledger: l, models: map[string]string{}, stale: maps.Clone(l.parts)}
 
 	// A report is never left beside the models of another run: it goes first and comes back last.
-	if err := errors.Join(l.remove(worker.ReportFile), l.remove(markdownFile), l.remove(dashboard.ReportFile)); err != nil {
+	if err := errors.Join(l.remove(record.ReportFile), l.remove(markdownFile), l.remove(dashboard.ReportFile)); err != nil {
 		return nil, err
 	}
 	// Fusions, which come last, are assembled while their members' folders are still in scratch.
@@ -98,7 +98,7 @@ func (f *Folder) Write(ctx context.Context, s store.Store, run record.Run) (*rep
 	if err := e.file(markdownFile, []byte(r.Markdown())); err != nil {
 		return nil, err
 	}
-	return r, e.file(worker.ReportFile, append(text, '\n'))
+	return r, e.file(record.ReportFile, append(text, '\n'))
 }
 
 type exporter struct {
@@ -123,8 +123,8 @@ func (e exporter) result(ctx context.Context, result plan.Result) error {
 		}
 	}
 	return e.folder(predictionsDir(result.Name), source, func() (string, error) {
-		dir, err := e.Fetch(ctx, result.Key, worker.PredictionsDir)
-		return filepath.Join(dir, worker.PredictionsDir), err
+		dir, err := e.Fetch(ctx, result.Key, record.PredictionsDir)
+		return filepath.Join(dir, record.PredictionsDir), err
 	})
 }
 
@@ -196,11 +196,11 @@ func (e exporter) model(ctx context.Context, result plan.Result) (string, error)
 // stored fetches a result's model folder, once for all the fusions that it is a member of.
 func (e exporter) stored(ctx context.Context, key string) (string, error) {
 	if e.models[key] == "" {
-		dir, err := e.Fetch(ctx, key, worker.ModelDir)
+		dir, err := e.Fetch(ctx, key, record.ModelDir)
 		if err != nil {
 			return "", err
 		}
-		e.models[key] = filepath.Join(dir, worker.ModelDir)
+		e.models[key] = filepath.Join(dir, record.ModelDir)
 	}
 	return e.models[key], nil
 }

@@ -23,7 +23,7 @@ type ledger struct {
 }
 
 type part struct {
-	// Source names the result that the files came from, and empty while they are being replaced.
+	// Source names the result that the files came from, and is empty while they are being replaced.
 	Source string           `json:"source,omitempty"`
 	Files  map[string]stamp `json:"files"`
 }

@@ -43,10 +43,7 @@ func Fetch(ctx context.Context, dir, name string, progress download.Progress) (E
 }
 
 func fetch(ctx context.Context, dir, name string, progress download.Progress) (Encoder, error) {
-	path := name
-	if !filepath.IsAbs(name) {
-		path = filepath.Join(dir, name)
-	}
+	path := download.InDir(dir, name)
 	info, err := os.Stat(path)
 	id := hubID.FindStringSubmatch(name)
 	switch {
@@ -58,7 +55,7 @@ func fetch(ctx context.Context, dir, name string, progress download.Progress) (E
 		return fromS3(ctx, name, progress)
 	case id != nil:
 		return fromHub(ctx, id[1], id[2], progress)
-	case strings.Contains(name, "://") || name == "":
+	case download.IsURL(name) || name == "":
 		return Encoder{}, errors.New("give a hub id such as google-bert/bert-base-cased, a folder or s3://bucket/prefix")
 	case errors.Is(err, fs.ErrNotExist):
 		return Encoder{}, errors.New("there is no such folder, and a hub id looks like owner/name; check the spelling")

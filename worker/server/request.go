@@ -3,14 +3,13 @@ package server
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
-
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 
 	"eventsmith.dev/eventsmith"
 	"eventsmith.dev/eventsmith/trainer/corpus"

@@ -77,13 +77,6 @@ type input struct {
 	point func(location string)
 }
 
-func (j *job) local(location string) string {
-	if filepath.IsAbs(location) {
-		return location
-	}
-	return filepath.Join(j.Dir, location)
-}
-
 func (j *job) findData(ctx context.Context) error {
 	d := &j.spec.Data
 	paths, sums := []*string{&d.Train, &d.Dev, &d.Test}, []*string{&d.SHA256.Train, &d.SHA256.Dev, &d.SHA256.Test}
@@ -113,7 +106,7 @@ func (j *job) find(ctx context.Context, name string, l v1alpha1.Location, point 
 		j.elsewhere = j.elsewhere || l.Path != "" && l.SHA256 == "" && !strings.HasPrefix(l.Path, "synthetic://")
 		return nil
 	}
-	local, err := download.Data(ctx, download.Pinned(j.local(l.Path), l.SHA256), "", nil)
+	local, err := download.Data(ctx, download.Pinned(download.InDir(j.Dir, l.Path), l.SHA256), "", nil)
 	var b bundle
 	if err == nil {
 		b, err = dataAt(local)
@@ -130,7 +123,7 @@ func (j *job) find(ctx context.Context, name string, l v1alpha1.Location, point 
 
 func (j *job) findEncoders(ctx context.Context) error {
 	for _, name := range plan.Prepare(j.spec, "", j.Dir).Prepare.Encoders {
-		if download.IsURL(name) || !exists(j.local(name)) && (j.LeaveHub || j.spec.Pod.Volume != nil) {
+		if download.IsURL(name) || !exists(download.InDir(j.Dir, name)) && (j.LeaveHub || j.spec.Pod.Volume != nil) {
 			j.elsewhere = true
 			continue
 		}

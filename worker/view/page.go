@@ -7,6 +7,8 @@ import (
 	"html/template"
 	"io"
 
+	"github.com/dustin/go-humanize/english"
+
 	"eventsmith.dev/eventsmith/dashboard/drawing"
 	"eventsmith.dev/eventsmith/trainer/corpus"
 	"eventsmith.dev/eventsmith/trainer/event"
@@ -34,12 +36,7 @@ var article = template.Must(template.New("").Funcs(template.FuncMap{"figure": dr
 <div>{{figure .}}</div></article>
 `))
 
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
-}
+func count(n int, thing string) string { return english.Plural(n, thing, "") }
 
 type pageWriter struct {
 	*bufio.Writer

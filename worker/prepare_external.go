@@ -63,7 +63,7 @@ func (src Source) predictions(ctx context.Context, l v1alpha1.Location, gold []e
 	if err != nil {
 		return nil, nil, err
 	}
-	predicted, source, err := corpus.Load(path, corpus.Options{Name: Shown(l.Path)})
+	predicted, source, err := corpus.Load(path, corpus.Options{Name: Shown(l.Path), FixedTextField: true})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,6 +1,9 @@
 package worker
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -50,6 +53,18 @@ func TestAnotherSystemIsPairedByIDAndScoredOnUnseenTexts(t *testing.T) {
 	files["other.jsonl"][0].Text += " "
 	if _, err := prepare(t, r, p, files); err == nil || !strings.Contains(err.Error(), `document "p6-12": the predicted text differs`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestPredictionsWithoutTextGetNoAdviceThatAppliesToTheDataAlone(t *testing.T) {
+	const whole, bare = `{"id": "a", "text": "Ann went.", "events": []}`, `{"id": "b", "events": []}`
+	for _, content := range []string{bare, whole + "\n" + bare} {
+		dir := t.TempDir()
+		must(t, os.WriteFile(filepath.Join(dir, "other.jsonl"), []byte(content), 0o666))
+		_, _, err := Source{Preparation: &plan.Preparation{Dir: dir}}.predictions(t.Context(), v1alpha1.Location{Path: "other.jsonl"}, nil)
+		if said := fmt.Sprint(err); !strings.Contains(said, `has no "text" field`) || strings.Contains(said, "textField") {
+			t.Errorf("%s gives %v", content, err)
+		}
 	}
 }
 

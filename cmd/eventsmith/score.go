@@ -60,7 +60,7 @@ func scoreFiles(cmd *cobra.Command, goldPath, predPath string, opts corpus.Optio
 	if err != nil {
 		return scoreResult{}, err
 	}
-	pred, predSource, err := loadCorpus(cmd.Context(), predPath, corpus.Options{})
+	pred, predSource, err := loadCorpus(cmd.Context(), predPath, corpus.Options{FixedTextField: true})
 	if err != nil && opts != (corpus.Options{}) {
 		return scoreResult{}, fmt.Errorf("%w\nscore's flags describe the gold only; pass predictions that need one through `eventsmith data convert`", err)
 	} else if err != nil {

@@ -30,6 +30,8 @@ type Options struct {
 	// TextField names the field of JSON records that holds the text, if it is not the format's own.
 	// For Label Studio it is a field of each task's "data".
 	TextField string
+	// FixedTextField says that the user has no way to set TextField, as for predictions, so faults do not suggest it.
+	FixedTextField bool
 	// Encoding is the files' character encoding, by a name that browsers know, such as "gbk" or
 	// "windows-1252". The default is UTF-8. A byte-order mark overrules it.
 	Encoding string

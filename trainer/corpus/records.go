@@ -124,8 +124,8 @@ func (s *scanner) readRecords(f file, in *input) {
 		case found == nil && f.inFolder && !s.textsOnly:
 			s.note(s.placeOf(f.path), notOfAFormat)
 		case found == nil:
-			s.fault(at, `has no %q field, only %s; a record looks like {"id": "d1", "text": "...", "events": []}, `+
-				"and textField or --text-field names another field for the text", cmp.Or(s.opts.TextField, "text"), quoteAll(r.fields()))
+			s.fault(at, `has no %q field, only %s; a record looks like {"id": "d1", "text": "...", "events": []}%s`,
+				cmp.Or(s.opts.TextField, "text"), quoteAll(r.fields()), s.textFieldAdvice())
 		default:
 			// Numbering records, not lines, gives the same ids however the file is laid out.
 			d.doc.ID = f.numbered(number)
@@ -135,6 +135,13 @@ func (s *scanner) readRecords(f file, in *input) {
 		}
 		return found != nil && !s.stopped
 	})
+}
+
+func (s *scanner) textFieldAdvice() string {
+	if s.opts.FixedTextField {
+		return ""
+	}
+	return "; if another field holds the text, name it with textField or --text-field"
 }
 
 func (s *scanner) recogniseRecord(r record) *format {
@@ -154,7 +161,7 @@ func (d *draft) readRecord(r record) {
 	textField := cmp.Or(s.opts.TextField, layout.text)
 	switch r.get(textField) {
 	case "":
-		d.fault("has no %q field, only %s; add it, or name the text's field with textField or --text-field", textField, quoteAll(r.fields()))
+		d.fault("has no %q field, only %s; add it%s", textField, quoteAll(r.fields()), s.textFieldAdvice())
 	case "null":
 		d.fault("%q is null; give the text, or remove the record", textField)
 	default:

@@ -38,6 +38,7 @@ func eachFormat(t *testing.T, test func(t *testing.T, dir string)) {
 }
 
 func TestAModelOfEveryFormatStillFindsItsEvents(t *testing.T) {
+	t.Parallel()
 	eachFormat(t, func(t *testing.T, dir string) {
 		want, _, err := corpus.Load(filepath.Join(dir, fixturePredictions), corpus.Options{})
 		must(t, err)
@@ -56,6 +57,7 @@ func TestAModelOfEveryFormatStillFindsItsEvents(t *testing.T) {
 }
 
 func TestACheckpointOfEveryFormatIsStillResumed(t *testing.T) {
+	t.Parallel()
 	eachFormat(t, func(t *testing.T, dir string) {
 		root := t.TempDir()
 		must(t, os.CopyFS(root, os.DirFS(filepath.Join(dir, fixtureStore))))
@@ -73,6 +75,7 @@ func TestACheckpointOfEveryFormatIsStillResumed(t *testing.T) {
 }
 
 func TestAnyFileOfAModelThatIsChangedOrCutShortIsNamed(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "format1", fixtureModel))))
 	own, _ := filepath.Glob(filepath.Join(dir, "*.*"))

@@ -101,6 +101,7 @@ func outcome(t *testing.T, r Results, step plan.Step) string {
 }
 
 func TestEveryCallOfEveryStepOutlastsAStoreThatIsDown(t *testing.T) {
+	t.Parallel()
 	calm, rough := newResults(t), newResults(t)
 	var mu sync.Mutex
 	tries, calls := map[string]int{}, map[string]bool{}
@@ -181,6 +182,7 @@ func TestSavingAndResumingOutlastFiveMinutesWithoutTheStore(t *testing.T) {
 }
 
 func TestTheLastWholeCheckpointStandsWhenGraceEndsDuringAnUpload(t *testing.T) {
+	t.Parallel()
 	calm, rough := newResults(t), newResults(t)
 	step := smallPlan(t, Worker{Results: calm})[0]
 	smallPlan(t, Worker{Results: rough})
@@ -218,6 +220,7 @@ func TestTheLastWholeCheckpointStandsWhenGraceEndsDuringAnUpload(t *testing.T) {
 
 // The attempts have different seeds, as if on different hardware, so a mix of the two would show.
 func TestAttemptsThatRunAtOnceLeaveTheResultOfOne(t *testing.T) {
+	t.Parallel()
 	shared := newResults(t)
 	step := smallPlan(t, Worker{Results: shared})[0]
 	var alone []string
@@ -256,6 +259,7 @@ func TestAttemptsThatRunAtOnceLeaveTheResultOfOne(t *testing.T) {
 }
 
 func TestCheckpointsOfAttemptsThatPruneEachOtherAreNeverMixed(t *testing.T) {
+	t.Parallel()
 	c := checkpoints{Results: newResults(t), key: "train/k"}
 	var ended sync.WaitGroup
 	for attempt := range 3 {

@@ -38,3 +38,16 @@ func TestALogHoldsNoSecretOfTheEnvironmentNorOfAURL(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAURLKeepsOnlyWhatNamesTheFile(t *testing.T) {
+	for location, want := range map[string]string{
+		"https://ann:p@ss@example.org/a.zip?by=a@b&sig=1": "https://example.org/a.zip",
+		"https://ann:pa/s#s@example.org/a.zip":            "https://example.org/a.zip",
+		"https://example.org:8443/repo@main/a.zip":        "https://example.org:8443/repo@main/a.zip",
+		"https://[::1]/repo@main/a.zip#sha256=00":         "https://[::1]/repo@main/a.zip",
+	} {
+		if got := redact.URL(location); got != want {
+			t.Errorf("%s: got %s, want %s", location, got, want)
+		}
+	}
+}

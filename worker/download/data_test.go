@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"eventsmith.dev/eventsmith/experiment/redact"
 	"eventsmith.dev/eventsmith/experiment/store"
 	"eventsmith.dev/eventsmith/internal/servertest"
 	"eventsmith.dev/eventsmith/trainer/corpus"
@@ -161,18 +160,5 @@ func TestS3GivesAnObjectOrAllBelowAPrefix(t *testing.T) {
 	}
 	if _, err := download.Data(t.Context(), root+"/bra", t.TempDir(), nil); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("half a name gives %v", err)
-	}
-}
-
-func TestRedactKeepsOnlyWhatNamesTheFile(t *testing.T) {
-	for location, want := range map[string]string{
-		"https://ann:p@ss@example.org/a.zip?by=a@b&sig=1": "https://example.org/a.zip",
-		"https://ann:pa/s#s@example.org/a.zip":            "https://example.org/a.zip",
-		"https://example.org:8443/repo@main/a.zip":        "https://example.org:8443/repo@main/a.zip",
-		"https://[::1]/repo@main/a.zip#sha256=00":         "https://[::1]/repo@main/a.zip",
-	} {
-		if got := redact.URL(location); got != want {
-			t.Errorf("%s: got %s, want %s", location, got, want)
-		}
 	}
 }

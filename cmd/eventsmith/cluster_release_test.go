@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -51,7 +50,7 @@ spec: {nodeName: node, serviceAccountName: eventsmith-worker, containers: [{name
 
 func startRelease(t *testing.T) *release {
 	t.Helper()
-	r := &release{t: t, admin: kubetest.Start(t, "../../crds").Kubeconfig, minio: servertest.StartMinIO(t), kubelet: &kubelet{}}
+	r := &release{t: t, admin: kubetest.Start(t, "../../crds").Kubeconfig, minio: servertest.ServeMinIO(t), kubelet: &kubelet{}}
 	server := httptest.NewTLSServer(r.kubelet)
 	t.Cleanup(server.Close)
 	chart, err := exec.Command("helm", "template", "eventsmith", "../../charts/eventsmith", "-n", "lab", "--set-json", `users=[{"kind":"User","name":"alice"}]`,
@@ -60,7 +59,7 @@ func startRelease(t *testing.T) *release {
 		t.Fatalf("helm: %v\n%s", err, chart)
 	}
 	r.kubectl("---\n{apiVersion: v1, kind: Namespace, metadata: {name: lab}}\n"+string(chart)+"\n---"+
-		fmt.Sprintf(node, server.Listener.Addr().(*net.TCPAddr).Port, os.Getenv("AWS_ACCESS_KEY_ID"), os.Getenv("AWS_SECRET_ACCESS_KEY")), "create", "-f", "-")
+		fmt.Sprintf(node, server.Listener.Addr().(*net.TCPAddr).Port, r.minio.User, r.minio.Password), "create", "-f", "-")
 	r.addPod("minio-1")
 
 	config, err := clientcmd.LoadFromFile(r.admin)
@@ -111,7 +110,7 @@ func (r *release) operate(ts *testscript.TestScript, _ bool, args []string) {
 			ts.Fatalf("%s has no new generation", args[0])
 		}
 	}
-	s, err := store.Open(r.minio.Location)
+	s, err := storeAt(r.minio, r.minio.Location)
 	ts.Check(err)
 	ctx := r.t.Context()
 	run := record.Run{Name: e.Name, ID: string(e.UID), Revision: fmt.Sprint(e.Generation), Spec: e.Spec}
@@ -138,8 +137,9 @@ func (r *release) runPod(ts *testscript.TestScript, s store.Store, run record.Ru
 	object, err := record.SaveStep(r.t.Context(), s, run.Name, step)
 	ts.Check(err)
 	// Only pods have the store's address and keys.
-	for _, name := range []string{"AWS_ENDPOINT_URL", "AWS_REGION", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"} {
-		ts.Setenv(name, os.Getenv(name))
+	for _, variable := range r.minio.Environment() {
+		name, value, _ := strings.Cut(variable, "=")
+		ts.Setenv(name, value)
 		defer ts.Setenv(name, "")
 	}
 	status.State, status.Attempts = bus.Done, 1

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,13 +21,22 @@ import (
 )
 
 func TestCluster(t *testing.T) {
+	t.Parallel()
 	r := startRelease(t)
-	t.Run("scripts", func(t *testing.T) {
-		runScriptsWith(t, "testdata/cluster", []string{"KUBECONFIG=" + r.user, "ADMIN=" + r.admin}, scriptCommands{"operate": r.operate, "samefiles": sameFiles})
-	})
+	testscript.RunT(inTurn{t}, scriptsIn(t, "testdata/cluster", []string{"KUBECONFIG=" + r.user, "ADMIN=" + r.admin}, scriptCommands{"operate": r.operate, "samefiles": sameFiles}))
 	t.Run("a big file goes both ways through tunnels that break", r.brokenTunnels)
 	t.Run("a store whose pod is replaced is found again", r.replacedPod)
 	t.Run("an external store is reached directly", r.externalStore)
+}
+
+// inTurn runs scripts one after the other. Parallel ones would queue behind all other tests, and leave
+// this long one to end alone.
+type inTurn struct{ *testing.T }
+
+func (inTurn) Parallel()     {}
+func (inTurn) Verbose() bool { return testing.Verbose() }
+func (t inTurn) Run(name string, script func(testscript.T)) {
+	t.T.Run(name, func(t *testing.T) { script(inTurn{t}) })
 }
 
 func (r *release) open(t *testing.T) store.Store {
@@ -82,7 +92,15 @@ func (r *release) replacedPod(t *testing.T) {
 func (r *release) externalStore(t *testing.T) {
 	r.kubectl("", "delete", "service", "eventsmith-minio")
 	r.kubectl("", "patch", "configmap", cluster.ConfigMap, "-p", fmt.Sprintf(`{"data": {"endpoint": "http://%s", "storeSecret": null}}`, r.minio.Address))
-	roundTrip(t, r.open(t), 100)
+	// The release has no keys for it, so the user's own are taken.
+	dir := t.TempDir()
+	save(t, dir, "experiment.yaml", fmt.Sprintf(seededExperiment, 0))
+	succeeds(t, writeTinyCorpus(dir))
+	submit := exec.CommandContext(t.Context(), "eventsmith", "submit", "experiment.yaml", "--detach", "--kubeconfig", r.user)
+	submit.Dir, submit.Env = dir, append(os.Environ(), "AWS_ACCESS_KEY_ID="+r.minio.User, "AWS_SECRET_ACCESS_KEY="+r.minio.Password)
+	if said, err := submit.CombinedOutput(); err != nil || !bytes.Contains(said, []byte("upload-train: done")) {
+		t.Errorf("%v\n%s", err, said)
+	}
 }
 
 // samefiles A B checks that two runs' folders hold the same names, but for a local store.

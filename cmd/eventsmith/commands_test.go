@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,11 +38,9 @@ func isCompletion(cmd *cobra.Command) bool { return strings.Contains(cmd.Command
 func TestEveryCommandsHelpHasExamplesThatItAccepts(t *testing.T) {
 	eachCommand(t, func(t *testing.T, cmd *cobra.Command) {
 		var help bytes.Buffer
-		root := rootCommand()
-		root.SetOut(&help)
-		root.SetArgs(append(strings.Fields(cmd.CommandPath())[1:], "--help"))
-		if err := root.Execute(); err != nil || cmd.Short == "" || !strings.Contains(help.String(), "Examples:\n  "+cmd.CommandPath()) {
-			t.Errorf("the help lacks a summary or an example: %v\n%s", err, &help)
+		code := inProcess(append(strings.Fields(cmd.CommandPath())[1:], "--help"), &help, t.Output())
+		if code != 0 || cmd.Short == "" || !strings.Contains(help.String(), "Examples:\n  "+cmd.CommandPath()) {
+			t.Errorf("the help lacks a summary or an example:\n%s", &help)
 		}
 		for _, example := range regexp.MustCompile(`(?m)^  eventsmith ([^>\n]*)`).FindAllStringSubmatch(cmd.Example, -1) {
 			found, args, err := rootCommand().Find(strings.Fields(example[1]))
@@ -103,6 +100,7 @@ func TestEveryCommandIsInTheManual(t *testing.T) {
 }
 
 func TestTheExitCodeTellsAWrongCommandLineFromAFailure(t *testing.T) {
+	t.Chdir(t.TempDir())
 	for code, lines := range map[int][]string{
 		0: {"", "data"},
 		1: {"run absent.yaml --out out", "data inspect absent.json", "init absent.json"},
@@ -114,11 +112,9 @@ func TestTheExitCodeTellsAWrongCommandLineFromAFailure(t *testing.T) {
 	} {
 		for _, line := range lines {
 			var out, notes strings.Builder
-			cmd := exec.CommandContext(t.Context(), "eventsmith", strings.Fields(line)...)
-			cmd.Dir, cmd.Stdout, cmd.Stderr = t.TempDir(), &out, &notes
-			err := cmd.Run()
-			if cmd.ProcessState.ExitCode() != code || (code == 2) != strings.Contains(notes.String(), " --help\n") || (code == 0) != (out.Len() > 0) {
-				t.Errorf("eventsmith %s: want exit code %d, got %v\n%s%s", line, code, err, &out, &notes)
+			got := inProcess(strings.Fields(line), &out, &notes)
+			if got != code || (code == 2) != strings.Contains(notes.String(), " --help\n") || (code == 0) != (out.Len() > 0) {
+				t.Errorf("eventsmith %s: want exit code %d, got %d\n%s%s", line, code, got, &out, &notes)
 			}
 		}
 	}

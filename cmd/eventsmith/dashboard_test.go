@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"eventsmith.dev/eventsmith/dashboard/pagetest"
+	"eventsmith.dev/eventsmith/internal/access"
 	"eventsmith.dev/eventsmith/trainer/synthetic"
 	"eventsmith.dev/eventsmith/worker"
 )
@@ -31,10 +32,10 @@ spec:
 const plantedMarkup = `<img src=x onerror="document.title='ran'"></script><b>planted</b>`
 
 // startDashboard runs a command that serves the dashboard, and gives its address.
-func startDashboard(t *testing.T, dir string, args ...string) (string, *exec.Cmd) {
+func startDashboard(t *testing.T, dir, token string, args ...string) (string, *exec.Cmd) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "eventsmith", args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOMAXPROCS=1", "CUDA_VISIBLE_DEVICES=")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOMAXPROCS=1", "CUDA_VISIBLE_DEVICES=", access.DashboardVariable+"="+token)
 	out, err := cmd.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -54,6 +55,7 @@ func startDashboard(t *testing.T, dir string, args ...string) (string, *exec.Cmd
 }
 
 func TestBrowserFollowsARealRunFromStartToFinish(t *testing.T) {
+	t.Parallel()
 	b, dir := pagetest.Open(t), t.TempDir()
 	docs, _, _ := synthetic.Corpus(1)
 	for i := range docs[:30] {
@@ -70,7 +72,7 @@ func TestBrowserFollowsARealRunFromStartToFinish(t *testing.T) {
 		}
 	}
 
-	base, run := startDashboard(t, dir, "run", "experiment.yaml", "--out", "out", "--dashboard", ":0")
+	base, run := startDashboard(t, dir, "", "run", "experiment.yaml", "--out", "out", "--dashboard", ":0")
 	b.Go(base + "/experiments/watched")
 	b.Value(`window.neverReloaded = true`)
 	b.Await(`one('[data-key=train-odee]').dataset.state === 'running' && one('#charts').dataset.points > 0`)
@@ -86,8 +88,7 @@ func TestBrowserFollowsARealRunFromStartToFinish(t *testing.T) {
 		t.Fatal(err)
 	}
 	const token = "a-token-for-this-test"
-	t.Setenv("EVENTSMITH_DASHBOARD_TOKEN", token)
-	base, _ = startDashboard(t, dir, "dashboard", "out")
+	base, _ = startDashboard(t, dir, token, "dashboard", "out")
 	b.Check(base, token, "watched")
 	b.Go(base + "/experiments/watched")
 	b.Await(`one('#charts').dataset.points >= ` + seen + ` && one('#charts').dataset.points >= 24`)

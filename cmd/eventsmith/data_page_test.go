@@ -19,12 +19,14 @@ var fence = regexp.MustCompile("(?ms)^```(\\w*) ?(\\S*)\n(.*?)^```$")
 // TestTheDataPageLeadsToAModel saves the page's files and runs its commands in order, as a reader
 // with each kind of project does.
 func TestTheDataPageLeadsToAModel(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile("../../docs/data.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, project := range []string{"export.json", "brat-project"} {
 		t.Run(project, func(t *testing.T) {
+			t.Parallel()
 			dir := t.TempDir()
 			writeProjects(t, dir)
 			for _, block := range fence.FindAllStringSubmatch(string(page), -1) {

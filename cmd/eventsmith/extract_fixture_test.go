@@ -47,7 +47,9 @@ var trainServed = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if log, err := exec.Command(program, "run", filepath.Join(dir, "experiment.yaml"), "--out", filepath.Join(dir, "out")).CombinedOutput(); err != nil {
+	run := exec.Command(program, "run", "experiment.yaml", "--out", "out", "--parallel", "2")
+	run.Dir, run.Env = dir, append(os.Environ(), smallMachine...)
+	if log, err := run.CombinedOutput(); err != nil {
 		return "", errors.New(string(log))
 	}
 	return dir, nil

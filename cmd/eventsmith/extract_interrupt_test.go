@@ -19,6 +19,7 @@ import (
 )
 
 func TestCtrlCFinishesTheOutputAndLeavesNoCopyOfTheCorpus(t *testing.T) {
+	t.Parallel()
 	var packed bytes.Buffer
 	archive, file := zip.NewWriter(&packed), filepath.Join(t.TempDir(), "texts.zip")
 	entry := got(archive.Create("texts.jsonl"))(t)

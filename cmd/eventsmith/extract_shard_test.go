@@ -150,6 +150,7 @@ func TestOneFileOnS3ComesOutOnceThoughAPodIsKilledAndTwoRace(t *testing.T) {
 }
 
 func TestFinishedShardsAreKeptUnlessTheirTextsModelOrSettingsChange(t *testing.T) {
+	t.Parallel()
 	docs, model := numbered(t, 24), t.TempDir()
 	succeeds(t, os.CopyFS(model, os.DirFS(served(t, "out/models/odee"))))
 	j := newBulkJob(t, docs)
@@ -181,6 +182,7 @@ func TestFinishedShardsAreKeptUnlessTheirTextsModelOrSettingsChange(t *testing.T
 }
 
 func TestAnExtractionKeepsItsModelWhenTheExperimentMovesOn(t *testing.T) {
+	t.Parallel()
 	docs, dir := numbered(t, 4), t.TempDir()
 	succeeds(t, os.CopyFS(dir, os.DirFS(served(t, "out/store"))))
 	j := bulkJob{t, got(store.Open(dir))(t)}.with(docs)
@@ -194,6 +196,7 @@ func TestAnExtractionKeepsItsModelWhenTheExperimentMovesOn(t *testing.T) {
 }
 
 func TestPlanningRefusesBadInputAndOutputsThatAreNotItsOwn(t *testing.T) {
+	t.Parallel()
 	j, model := newBulkJob(t, numbered(t, 1)), served(t, "out/models/odee")
 	succeeds(t, j.store.Write(t.Context(), "other/a.jsonl", []byte("{\"text\": \"a\"}\n{\"SECRET\": 1}\n")))
 	j.refused("other/a.jsonl:2: has no", "plan", "--model", model, "--input", "other")

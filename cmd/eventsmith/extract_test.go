@@ -19,6 +19,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/sync/errgroup"
 
 	"eventsmith.dev/eventsmith"
@@ -30,7 +31,8 @@ import (
 
 // TestExtractScripts runs each file of testdata/extract, with a finished run in $RUN.
 func TestExtractScripts(t *testing.T) {
-	runScripts(t, "testdata/extract", []string{"RUN=" + served(t, "out")})
+	t.Parallel()
+	testscript.Run(t, scriptsIn(t, "testdata/extract", []string{"RUN=" + served(t, "out")}, nil))
 }
 
 func servedReport(t *testing.T, name string) report.Run {
@@ -57,6 +59,7 @@ func together(t *testing.T, docs []event.Document, extract func(event.Document) 
 }
 
 func TestAllFourWaysGiveTheEventsThatTheReportScored(t *testing.T) {
+	t.Parallel()
 	gold := decodeDocuments(t, got(os.ReadFile(served(t, "test.jsonl")))(t))
 	texts := rawTexts(t, served(t, "test.jsonl"))
 	for _, name := range []string{"odee", "ensemble"} {
@@ -115,6 +118,7 @@ func disturbed(rng *rand.Rand, docs []event.Document) string {
 }
 
 func TestEverySpanCutsItsTextOutOfTheInput(t *testing.T) {
+	t.Parallel()
 	known, rng := rawTexts(t, served(t, "dev.jsonl")), rand.New(rand.NewPCG(6, 2))
 	docs := []event.Document{{}, {Text: " \r\n"}, {Text: strings.Join(awkward, "")}}
 	for range 60 {
@@ -200,6 +204,7 @@ func TestSmallCallsPassAHugeOneAndShareBatchesAndAnAbandonedCallStops(t *testing
 }
 
 func TestClosingAmidCallsFailsThemCleanlyAndBadArgumentsAreRefused(t *testing.T) {
+	t.Parallel()
 	model := loadServed(t, "ensemble")
 	if _, err := model.Extract(t.Context(), "caf\xe9"); err == nil {
 		t.Error("invalid UTF-8 passes")
@@ -225,6 +230,7 @@ func TestClosingAmidCallsFailsThemCleanlyAndBadArgumentsAreRefused(t *testing.T)
 }
 
 func TestEachLineOfStandardInputIsAnsweredBeforeTheNextComes(t *testing.T) {
+	t.Parallel()
 	for format, line := range map[string]string{"native": `{"text": "Text %d"}`, "lines": "Text %d", "csv": "Text %d"} {
 		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 		defer cancel()
@@ -245,6 +251,7 @@ func TestEachLineOfStandardInputIsAnsweredBeforeTheNextComes(t *testing.T) {
 }
 
 func TestInt8IsTheDefaultOnlyWhereItCostsLittleOnDev(t *testing.T) {
+	t.Parallel()
 	if cost, run := servedReport(t, "bert-rcnn").Int8, servedReport(t, "bert-rcnn"); cost == nil || cost.Full != run.Dev.ETI.F1() || cost.Int8 == 0 {
 		t.Errorf("a BERT's cost is %+v", cost)
 	}

@@ -12,6 +12,7 @@ import (
 )
 
 func TestInitWritesASignedURLButDoesNotPrintIt(t *testing.T) {
+	t.Parallel()
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `{"text": "Ann saw Oslo.", "events": [{"type": "Visit", "trigger": {"start": 4, "end": 7}}]}`)
 	}))

@@ -3,15 +3,16 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"syscall"
 
 	"github.com/spf13/cobra"
 )
 
-func main() {
-	root := rootCommand()
+func main() { os.Exit(execute(rootCommand())) }
+
+// execute runs the command line, says what went wrong, and gives the exit code.
+func execute(root *cobra.Command) int {
 	// Cobra's errors have no types, but all that come before a command starts are about its usage.
 	started := false
 	walk(root, func(cmd *cobra.Command) {
@@ -24,19 +25,19 @@ func main() {
 	})
 	cmd, err := root.ExecuteC()
 	if err == nil {
-		return
+		return 0
 	}
 	if !started {
 		err = usage(err)
 	}
 	if !readerLeft(err) {
-		fmt.Fprintln(os.Stderr, "eventsmith:", err)
+		root.PrintErrln("eventsmith:", err)
 	}
 	code := exitCode(err)
 	if code == exitUsage {
-		fmt.Fprintf(os.Stderr, "Usage: %s\nFor an example: %s --help\n", cmd.UseLine(), cmd.CommandPath())
+		root.PrintErrf("Usage: %s\nFor an example: %s --help\n", cmd.UseLine(), cmd.CommandPath())
 	}
-	os.Exit(code)
+	return code
 }
 
 // readerLeft reports whether standard output was closed from the other end, which needs no message.

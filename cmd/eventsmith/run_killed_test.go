@@ -45,6 +45,7 @@ func exported(t *testing.T, dir string) map[string]string {
 }
 
 func TestARunnerKilledInItsExportNeverLeavesAReportBesideOtherModels(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	if err := writeTinyCorpus(dir); err != nil {
 		t.Fatal(err)

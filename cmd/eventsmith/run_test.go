@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"syscall"
 	"testing"
@@ -23,37 +24,31 @@ import (
 
 // TestRuns runs each file of testdata/run, which train real models on a tiny corpus.
 func TestRuns(t *testing.T) {
-	runScripts(t, "testdata/run", nil)
+	t.Parallel()
+	testscript.Run(t, scriptsIn(t, "testdata/run", nil, scriptCommands{"await": await, "killstep": killStep, "spoil": spoil}))
 }
 
 const encoderFixtures = "../../trainer/encoder/testdata"
 
-// runScripts runs the scripts of a folder, which also see the given variables.
-func runScripts(t *testing.T, dir string, variables []string) {
-	t.Helper()
-	runScriptsWith(t, dir, variables, scriptCommands{"await": await, "killstep": killStep, "spoil": spoil, "upload": putFiles})
-}
+// smallMachine gives runs the same schedule and threads on any machine.
+var smallMachine = []string{"GOMAXPROCS=2", "CUDA_VISIBLE_DEVICES="}
 
-type scriptCommands = map[string]func(*testscript.TestScript, bool, []string)
-
-func runScriptsWith(t *testing.T, dir string, variables []string, commands scriptCommands) {
+// scriptsIn describes the scripts of a folder, which see the tiny corpus and the given variables and commands.
+func scriptsIn(t *testing.T, dir string, variables []string, commands scriptCommands) testscript.Params {
 	t.Helper()
 	encoders, err := filepath.Abs(encoderFixtures)
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
+	return testscript.Params{
 		Dir: dir, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			// The same schedule and threads on any machine.
-			env.Setenv("GOMAXPROCS", "2")
-			env.Setenv("CUDA_VISIBLE_DEVICES", "")
 			env.Setenv("ENCODERS", encoders)
-			env.Vars = append(env.Vars, variables...)
+			env.Vars = slices.Concat(env.Vars, smallMachine, variables)
 			return writeTinyCorpus(env.WorkDir)
 		},
 		Cmds: commands,
-	})
+	}
 }
 
 // writeTinyCorpus writes train.jsonl, dev.jsonl and test.jsonl, and triggerless.jsonl. Dev and test

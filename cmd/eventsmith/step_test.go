@@ -72,6 +72,7 @@ func (p stuckPod) log(t *testing.T) string {
 }
 
 func TestAPodLeavesItsLogHoweverItsStepEnds(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	t.Cleanup(server.Close)
 	for name, c := range map[string]struct {

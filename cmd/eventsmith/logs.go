@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -105,13 +104,14 @@ func (p *logPrinter) status(ctx context.Context) (status v1alpha1.Status, ended 
 
 // printNew leaves a line that is still being written for the next time, unless this is the last.
 func (p *logPrinter) printNew(ctx context.Context, last bool) error {
-	parts, err := record.Logs(ctx, p.store, p.name)
+	parts, err := record.StepLogs(ctx, p.store, p.name, p.step)
 	if err != nil {
 		return err
 	}
-	for _, part := range slices.DeleteFunc(parts, func(part record.LogPart) bool {
-		return p.step != "" && part.Step != p.step || part.Size <= p.printed[part.Name]
-	}) {
+	for _, part := range parts {
+		if part.Size <= p.printed[part.Name] {
+			continue
+		}
 		var text bytes.Buffer
 		if _, err := part.CopyTo(ctx, p.store, &text, p.printed[part.Name]); err != nil {
 			return err

@@ -39,7 +39,11 @@ func Pack(p *Pass, sequences [][]int) *Packed {
 		b.Sequences = append(b.Sequences, event.Span{Start: len(b.IDs), End: len(b.IDs) + len(ids)})
 		add(ids)
 	}
-	if filler := RoundUp(len(b.IDs), 32) - len(b.IDs); filler > 0 {
+	step := 32
+	if p.Backend == (tensor.Backend{Device: tensor.CPU, Compute: tensor.Float32}) {
+		step = 8 // these products are MKL's, which keeps nothing by shape
+	}
+	if filler := RoundUp(len(b.IDs), step) - len(b.IDs); filler > 0 {
 		add(make([]int, filler))
 		clear(b.Positions[len(b.IDs)-filler:])
 	}

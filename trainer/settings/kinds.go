@@ -35,20 +35,20 @@ type Kind struct {
 
 // Kinds lists every architecture.
 var Kinds = slices.Concat(DefaultKinds, []Kind{
-	{Name: "bert-softmax", Task: Flat, UsesEncoder: true, Revision: 2},
-	{Name: "bert-crf", Task: Flat, UsesEncoder: true, Revision: 2},
-	{Name: "bert-crf-joint", Task: Flat, UsesEncoder: true, Revision: 2},
+	{Name: "bert-softmax", Task: Flat, UsesEncoder: true, Revision: 3},
+	{Name: "bert-crf", Task: Flat, UsesEncoder: true, Revision: 3},
+	{Name: "bert-crf-joint", Task: Flat, UsesEncoder: true, Revision: 3},
 })
 
 // DefaultKinds are those of an experiment that lists no models, in the order of the report.
 var DefaultKinds = []Kind{
-	{Name: "odee", Task: Joint, UsesEncoder: true, Revision: 3},
-	{Name: "rnn-attention", Task: Classifier, Revision: 2},
-	{Name: "bert-rcnn", Task: Classifier, UsesEncoder: true, Revision: 2},
-	{Name: "ernie-dpcnn", Task: Classifier, UsesEncoder: true, Revision: 2},
-	{Name: "bert-bilstm-crf", Task: Tagger, UsesEncoder: true, Revision: 3},
-	{Name: "idcnn", Task: Tagger, Revision: 3},
-	{Name: "bert-globalpointer", Task: Tagger, UsesEncoder: true, Revision: 3},
+	{Name: "odee", Task: Joint, UsesEncoder: true, Revision: 4},
+	{Name: "rnn-attention", Task: Classifier, Revision: 3},
+	{Name: "bert-rcnn", Task: Classifier, UsesEncoder: true, Revision: 3},
+	{Name: "ernie-dpcnn", Task: Classifier, UsesEncoder: true, Revision: 3},
+	{Name: "bert-bilstm-crf", Task: Tagger, UsesEncoder: true, Revision: 4},
+	{Name: "idcnn", Task: Tagger, Revision: 4},
+	{Name: "bert-globalpointer", Task: Tagger, UsesEncoder: true, Revision: 4},
 }
 
 // KindNamed looks a kind up.

@@ -30,37 +30,47 @@ func (c Cutter) Cut(doc event.Document) []Window {
 	return windows
 }
 
-// layout is a tokenised document. Its cores count tokens from the document's start.
+// layout is a tokenised document. Its cores, and the extents of their windows, count tokens from the
+// document's start.
 type layout struct {
-	ids     []int64
-	offsets []event.Span
-	cores   []event.Span
-	width   int // of every window
+	ids            []int64
+	offsets        []event.Span
+	cores, extents []event.Span
 }
+
+// context is how many tokens a window reads before and after its core. Every one is encoded twice, and
+// an argument in another sentence than its trigger mostly comes earlier.
+type context struct{ before, after int }
 
 func (c Cutter) layOut(text string) layout {
 	var l layout
 	l.ids, l.offsets = c.Tokenizer.Encode(text)
-	l.width = min(len(l.ids), max(1, c.MaxTokens))
-	switch {
-	case len(l.ids) > l.width:
-		l.cores = tile(c.joints(text, l), max(1, 2*l.width/3))
-	case len(l.ids) > 0:
-		l.cores = []event.Span{{End: len(l.ids)}}
+	width, length := max(1, c.MaxTokens), len(l.ids)
+	if length <= width {
+		if length > 0 {
+			l.cores = []event.Span{{End: length}}
+		}
+		l.extents = l.cores
+		return l
+	}
+	joints, around := c.joints(text, l), context{before: width / 4, after: (width + 8) / 16}
+	l.cores = tile(joints, width, around)
+	for _, core := range l.cores {
+		extent := event.Span{Start: max(0, core.Start-around.before), End: min(length, core.End+around.after)}
+		// Where a sentence is cut, its own arguments are at stake, so the window takes all that it may.
+		if core.End < length && joints[core.End] != betweenSentences {
+			extent.End = min(length, extent.Start+width)
+		}
+		if joints[core.Start] != betweenSentences {
+			extent.Start = max(0, extent.End-width)
+		}
+		l.extents = append(l.extents, extent)
 	}
 	return l
 }
 
-// extent gives the tokens of window i. The core is in the middle, except near an end of the
-// document, where the other side gets the spare context.
-func (l layout) extent(i int) event.Span {
-	start := l.cores[i].Start - (l.width-l.cores[i].Len())/2
-	start = max(0, min(start, len(l.ids)-l.width))
-	return event.Span{Start: start, End: start + l.width}
-}
-
 func (l layout) window(i int) Window {
-	e := l.extent(i)
+	e := l.extents[i]
 	return Window{
 		IDs:     l.ids[e.Start:e.End:e.End],
 		Offsets: l.offsets[e.Start:e.End:e.End],
@@ -106,11 +116,16 @@ func (c Cutter) joints(text string, l layout) []joint {
 	return joints
 }
 
-// tile covers the tokens with cores of at most limit, each ending at the last of its best joints.
-func tile(joints []joint, limit int) []event.Span {
+// tile covers the tokens with cores that fit a window with their context, each ending at the last of its
+// best joints.
+func tile(joints []joint, width int, around context) []event.Span {
 	var cores []event.Span
-	start := 0
-	for len(joints)-start > limit {
+	for start := 0; ; {
+		room := width - min(start, around.before)
+		if len(joints)-start <= room {
+			return append(cores, event.Span{Start: start, End: len(joints)})
+		}
+		limit := room - around.after
 		end := start + limit
 		for at := end - 1; at > start; at-- {
 			// Only a sentence's end is worth a core of less than half the limit.
@@ -118,8 +133,6 @@ func tile(joints []joint, limit int) []event.Span {
 				end = at
 			}
 		}
-		cores = append(cores, event.Span{Start: start, End: end})
-		start = end
+		cores, start = append(cores, event.Span{Start: start, End: end}), end
 	}
-	return append(cores, event.Span{Start: start, End: len(joints)})
 }

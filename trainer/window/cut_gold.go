@@ -70,7 +70,7 @@ func (l layout) place(events []event.Event, schema event.Schema) []placed {
 	}
 	var all []placed
 	for _, s := range distribute(events, stretches) {
-		gold, extent := events[s.source], l.extent(s.stretch)
+		gold, extent := events[s.source], l.extents[s.stretch]
 		e := Event{Type: schema.Index(gold.Type), Attributes: schema.NumberValues(gold.Attributes)}
 		held := true
 		if gold.Trigger != nil {

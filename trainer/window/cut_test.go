@@ -72,12 +72,13 @@ func TestCoresEndAtTheBestJoint(t *testing.T) {
 		cores     string
 	}{
 		{"a text that just fits", 15, story},
-		{"whole sentences", 14, "Ann went to Rome.| Bob flew to Oslo.| Eve drove to Bern."},
+		{"whole sentences", 14, "Ann went to Rome. Bob flew to Oslo.| Eve drove to Bern."},
+		{"room for the context", 10, "Ann went to Rome.| Bob flew to Oslo.| Eve drove to Bern."},
 		{"several short sentences", 9, "好。好。好。|很好。不好。"},
 		{"clauses", 9, "一二三四，|五六七八九，|十。"},
-		{"words, not their pieces", 9, "a b c d| 1234 e f| g"},
-		{"not the comma of a number", 9, "a b 1,2 c| d e f g"},
-		{"a word longer than a core", 6, "1234|5678|9"},
+		{"words, not their pieces", 9, "a b c d e f| 1234 g h"},
+		{"not the comma of a number", 9, "a b c 1,2 d e| f g"},
+		{"a word longer than a core", 6, "123456|78901|2"},
 	} {
 		text := strings.ReplaceAll(c.cores, "|", "")
 		var got []string
@@ -99,7 +100,7 @@ func TestATextWithoutTokensHasNoWindows(t *testing.T) {
 	}
 }
 
-func TestCoresTileAnyTextInsideFullWindows(t *testing.T) {
+func TestCoresTileAnyTextAndHaveContext(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	parts := []string{"Ann", "went", " ", " ", ". ", ",", "。", "\n", "患", "12", "😀", "\"", "\u200b", "\xff", "İ", "?", "”"}
 	for range 300 {
@@ -111,18 +112,33 @@ func TestCoresTileAnyTextInsideFullWindows(t *testing.T) {
 		ids, offsets := c.Tokenizer.Encode(text.String())
 		done := 0
 		for _, w := range c.Cut(event.Document{Text: text.String()}) {
-			start, end := done-w.Core.Start, done-w.Core.Start+min(c.MaxTokens, len(ids))
-			if w.Core.Empty() || !slices.Equal(w.IDs, ids[start:end]) || !slices.Equal(w.Offsets, offsets[start:end]) {
+			start, end := done-w.Core.Start, done-w.Core.Start+len(w.IDs)
+			if w.Core.Empty() || len(w.IDs) > c.MaxTokens || !slices.Equal(w.IDs, ids[start:end]) || !slices.Equal(w.Offsets, offsets[start:end]) {
 				t.Fatalf("%q: window %v is not tokens %d to %d", &text, w, start, end)
 			}
 			left, right := w.Core.Start, len(w.IDs)-w.Core.End
-			if start > 0 && left < c.MaxTokens/6 || end < len(ids) && right < c.MaxTokens/6 {
+			if start > 0 && left < c.MaxTokens/4 || end < len(ids) && right < c.MaxTokens/16 {
 				t.Fatalf("%q: only %d and %d of %d tokens are context", &text, left, right, c.MaxTokens)
 			}
 			done += w.Core.Len()
 		}
 		if done != len(ids) {
 			t.Fatalf("%q: the cores hold %d of %d tokens", &text, done, len(ids))
+		}
+	}
+}
+
+func TestWindowsFillUpOnlyWhereASentenceIsCut(t *testing.T) {
+	for text, want := range map[string][]int{
+		strings.Repeat(strings.Repeat("一", 39)+"。", 3):                {44, 60, 56},
+		strings.Repeat("一", 44) + "，" + strings.Repeat("一", 29) + "。": {64, 64},
+	} {
+		var got []int
+		for _, w := range cutter(text, 64).Cut(event.Document{Text: text}) {
+			got = append(got, len(w.IDs))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: windows of %v tokens, want %v", text, got, want)
 		}
 	}
 }

@@ -81,9 +81,9 @@ class DPCNN(Classifier):
 class Tagger(Baseline):
     """Asks each sentence for the types that it has, and for one more."""
 
-    def __init__(self, schema: Schema, width: int = 0) -> None:
+    def __init__(self, schema: Schema, width: int = 0, conditioned: int = HIDDEN) -> None:
         super().__init__(schema, width)
-        self.condition = nn.Embedding(self.types, 2 * self.width)
+        self.condition = nn.Embedding(self.types, 2 * conditioned)
 
     def loss(self, batch: list[Sentence]) -> Tensor:
         hidden, mask = self.read(batch)
@@ -95,8 +95,8 @@ class Tagger(Baseline):
 
 
 class CRFTagger(Tagger):
-    def __init__(self, schema: Schema, features: int, width: int = 0) -> None:
-        super().__init__(schema, width)
+    def __init__(self, schema: Schema, features: int, width: int = 0, conditioned: int = HIDDEN) -> None:
+        super().__init__(schema, width, conditioned)
         tags = 3 + 2 * max(schema.type_roles)
         self.emissions = nn.Parameter(0.02 * torch.randn(self.types, features, tags))
         self.transitions = nn.Parameter(torch.zeros(self.types, tags, tags))
@@ -121,18 +121,22 @@ class BiLSTMCRF(CRFTagger):
 
 class IDCNN(CRFTagger):
     def __init__(self, schema: Schema) -> None:
-        super().__init__(schema, 400, 100)
+        super().__init__(schema, 400, 100, 400)
         self.first = nn.Conv1d(100, 100, 3, padding=1)
         self.block = nn.Sequential(
             *(layer for d in (1, 1, 2) for layer in (nn.Conv1d(100, 100, 3, padding=d, dilation=d), nn.ReLU()))
         )
         self.norm = nn.LayerNorm(100)
 
-    def features(self, x: Tensor) -> Tensor:
+    def read(self, batch: list[Sentence]) -> tuple[Tensor, Tensor]:
+        x, mask = super().read(batch)
         passes = [self.norm(self.first(x.transpose(1, 2)).transpose(1, 2))]
         for _ in range(4):
             passes.append(self.norm(passes[-1] + self.block(passes[-1].transpose(1, 2)).transpose(1, 2)))
-        return torch.cat(passes[1:], -1)
+        return torch.cat(passes[1:], -1), mask
+
+    def features(self, x: Tensor) -> Tensor:
+        return x.relu()
 
 
 class GlobalPointer(Tagger):

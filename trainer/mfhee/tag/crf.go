@@ -15,7 +15,7 @@ import (
 // crfHead tags the output of a sequence layer with a linear-chain CRF for each type.
 type crfHead struct {
 	schema   event.Schema
-	features func(p *layers.Pass, x tensor.Tensor, b *layers.Padded) tensor.Tensor
+	features sequenceLayer
 	// tags is the number of BIO tags of the type with the most roles.
 	tags        int
 	emissions   layers.Bank
@@ -25,7 +25,7 @@ type crfHead struct {
 // bioTags counts the tags of a type, whose labels are its trigger and its roles.
 func bioTags(roles int) int { return crf.TagCount(1 + roles) }
 
-func newCRFHead(s model.Spec, width int, features func(*layers.Pass, tensor.Tensor, *layers.Padded) tensor.Tensor) crfHead {
+func newCRFHead(s model.Spec, width int, features sequenceLayer) crfHead {
 	types, tags := len(s.Schema.Types), bioTags(s.Schema.MaxRoles())
 	h := crfHead{
 		schema: s.Schema, features: features, tags: tags,
@@ -99,5 +99,5 @@ func (h crfHead) predict(p *layers.Pass, c conditioned) [][]span {
 func NewBiLSTMCRF(s model.Spec) model.Model {
 	hidden := min(128, s.Encoder.Width/2) // no wider than the encoder that it reads
 	lstm := layers.NewBiLSTM(s.Params.Sub("lstm"), s.Encoder.Width, hidden, 1)
-	return newTagger(s, newCRFHead(s, 2*hidden, lstm.Forward))
+	return newTagger(s, s.Encoder.Width, newCRFHead(s, 2*hidden, lstm.Forward))
 }

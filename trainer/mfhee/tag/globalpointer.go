@@ -33,7 +33,7 @@ func NewGlobalPointer(s model.Spec) model.Model {
 		g.firstLabel = append(g.firstLabel, labels)
 	}
 	g.project = layers.NewBank(s.Params.Sub("pointer"), labels, s.Encoder.Width, 2*pointerWidth)
-	return newTagger(s, g)
+	return newTagger(s, s.Encoder.Width, g)
 }
 
 // scores has a row for each label of each query, [K, L·L], indexed by first and last token. The

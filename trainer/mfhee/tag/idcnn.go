@@ -30,8 +30,13 @@ func NewIDCNN(s model.Spec) model.Model {
 	for i := range m.block {
 		m.block[i] = layers.NewConv(s.Params.Sub("block").Sub(strconv.Itoa(i)), width, width)
 	}
-	return newTagger(s, newCRFHead(s, idcnnRepeats*width, m.features))
+	// The convolutions are this model's encoder, so they run before the type is known.
+	t := newTagger(s, idcnnRepeats*width, newCRFHead(s, idcnnRepeats*width, rectify))
+	t.shared = m.features
+	return t
 }
+
+func rectify(_ *layers.Pass, x tensor.Tensor, _ *layers.Padded) tensor.Tensor { return x.ReLU() }
 
 func (m idcnn) features(p *layers.Pass, x tensor.Tensor, b *layers.Padded) tensor.Tensor {
 	x = m.norm.Forward(p, m.first.Forward(p, x, b, 1))
@@ -46,5 +51,5 @@ func (m idcnn) features(p *layers.Pass, x tensor.Tensor, b *layers.Padded) tenso
 		})
 		passes[i] = x
 	}
-	return tensor.Cat(2, passes...) // [Q, L, 400]
+	return tensor.Cat(2, passes...) // [B, L, 400]
 }

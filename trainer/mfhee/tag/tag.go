@@ -39,8 +39,13 @@ type head interface {
 	predict(p *layers.Pass, c conditioned) [][]span
 }
 
+// sequenceLayer maps tokens, [B, L, H], to as many others.
+type sequenceLayer func(p *layers.Pass, x tensor.Tensor, b *layers.Padded) tensor.Tensor
+
 type tagger struct {
 	model.Reader
+	// shared, if set, reads the encoder's output once for all types.
+	shared     sequenceLayer
 	head       head
 	schema     event.Schema
 	absent     absentTypes
@@ -49,16 +54,26 @@ type tagger struct {
 	gain, shift *layers.Param
 }
 
-func newTagger(s model.Spec, h head) model.Model {
+// newTagger declares one whose head reads tokens of this width.
+func newTagger(s model.Spec, width int, h head) *tagger {
 	types, ps := len(s.Schema.Types), s.Params.Sub("condition")
 	return &tagger{
 		Reader: model.NewReader(s), head: h, schema: s.Schema, attributes: model.NewAttributeHead(s),
-		gain:  ps.New("gain", layers.Normal(0.1), types, 1, s.Encoder.Width),
-		shift: ps.New("shift", layers.Normal(0.1), types, 1, s.Encoder.Width),
+		gain:  ps.New("gain", layers.Normal(0.1), types, 1, width),
+		shift: ps.New("shift", layers.Normal(0.1), types, 1, width),
 	}
 }
 
-func (t *tagger) condition(p *layers.Pass, hidden tensor.Tensor, texts []event.Span, queries []query) conditioned {
+// tokens gives the packed rows that condition takes.
+func (t *tagger) tokens(p *layers.Pass, hidden tensor.Tensor, texts []event.Span) tensor.Tensor {
+	if t.shared == nil {
+		return hidden
+	}
+	b := layers.Pad(p, texts)
+	return tensor.Scope(func() tensor.Tensor { return b.Back(t.shared(p, b.From(hidden), b), hidden.Size(0)) })
+}
+
+func (t *tagger) condition(p *layers.Pass, tokens tensor.Tensor, texts []event.Span, queries []query) conditioned {
 	var (
 		c      conditioned
 		ranges []event.Span
@@ -68,7 +83,7 @@ func (t *tagger) condition(p *layers.Pass, hidden tensor.Tensor, texts []event.S
 	}
 	c.Padded = layers.Pad(p, ranges)
 	types := p.Index(c.types)
-	c.x = c.From(hidden).Mul(p.Read(t.gain).Rows(types).Shift(1)).Add(p.Read(t.shift).Rows(types))
+	c.x = c.From(tokens).Mul(p.Read(t.gain).Rows(types).Shift(1)).Add(p.Read(t.shift).Rows(types))
 	return c
 }
 
@@ -90,7 +105,7 @@ func (t *tagger) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 		gold[i] = goldSpans(batch[q.window], q.typ)
 	}
 	hidden, texts := t.Read(p, batch)
-	loss := t.head.loss(p, t.condition(p, hidden, texts, queries), gold).Scale(1 / float64(len(queries)))
+	loss := t.head.loss(p, t.condition(p, t.tokens(p, hidden, texts), texts, queries), gold).Scale(1 / float64(len(queries)))
 	return t.attributes.AddLoss(p, loss, hidden, texts, batch)
 }
 
@@ -128,10 +143,10 @@ func (t *tagger) Predict(p *layers.Pass, batch []window.Window) []candidate.Set 
 		}
 	}
 	hidden, texts := t.Read(p, batch)
-	sets := make([]candidate.Set, len(batch))
+	tokens, sets := t.tokens(p, hidden, texts), make([]candidate.Set, len(batch))
 	for chunk := range slices.Chunk(queries, layers.RoundUp(1+labelsAtOnce/(2+t.schema.MaxRoles()), 8)) {
 		tensor.Scratch(func() {
-			for i, spans := range t.head.predict(p, t.condition(p, hidden, texts, chunk)) {
+			for i, spans := range t.head.predict(p, t.condition(p, tokens, texts, chunk)) {
 				q := chunk[i]
 				t.add(&sets[q.window], batch[q.window], q.typ, spans)
 			}

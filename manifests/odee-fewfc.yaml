@@ -1,4 +1,4 @@
-# Tables 2, 4 and 5 of ODEE's paper, on FewFC: 45 trainings.
+# Tables 2, 4 and 5 of ODEE's paper, on FewFC: 50 trainings.
 # Put the corpus in data/fewfc beside this file.
 apiVersion: eventsmith.dev/v1alpha1
 kind: Experiment
@@ -18,9 +18,10 @@ spec:
     - kind: bert-softmax
     - kind: bert-crf
     - kind: bert-crf-joint
-    # The ablations: the paper's three, merged events, and the recipe as the paper prints it.
+    # The ablations: the paper's three, merged events, the paper's verbaliser, and the recipe as the paper prints it.
     - {kind: odee, name: odee-no-trigger-task, training: {without: trigger-task}}
     - {kind: odee, name: odee-no-argument-task, training: {without: argument-task}}
     - {kind: odee, name: odee-no-sampling, training: {without: sampling}}
     - {kind: odee, name: odee-no-links, training: {without: links}}
+    - {kind: odee, name: odee-verbalised, training: {recipe: verbalised}}
     - {kind: odee, name: odee-printed, training: {recipe: printed}}

@@ -1,4 +1,4 @@
-# Table 3 of ODEE's paper on Genia13, with the ablations of its table 4: 45 trainings.
+# Table 3 of ODEE's paper on Genia13, with the ablations of its table 4: 50 trainings.
 # Put the corpus in data/genia13 beside this file.
 apiVersion: eventsmith.dev/v1alpha1
 kind: Experiment
@@ -21,9 +21,10 @@ spec:
     - kind: bert-softmax
     - kind: bert-crf
     - kind: bert-crf-joint
-    # The ablations: the paper's three, merged events, and the recipe as the paper prints it.
+    # The ablations: the paper's three, merged events, the paper's verbaliser, and the recipe as the paper prints it.
     - {kind: odee, name: odee-no-trigger-task, training: {without: trigger-task}}
     - {kind: odee, name: odee-no-argument-task, training: {without: argument-task}}
     - {kind: odee, name: odee-no-sampling, training: {without: sampling}}
     - {kind: odee, name: odee-no-links, training: {without: links}}
+    - {kind: odee, name: odee-verbalised, training: {recipe: verbalised}}
     - {kind: odee, name: odee-printed, training: {recipe: printed}}

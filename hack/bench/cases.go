@@ -54,7 +54,7 @@ func (b *bench) training(w *workload, kind settings.Kind) comparison {
 	return comparison{"train " + kind.Name + ", " + w.name, []side{
 		{"Eventsmith", func() (result, error) { return b.train(w, kind, docs) }},
 		b.peer("PyTorch", w, docs, "peer_torch.py", kind.Name, "train", "--precision", b.precision),
-		b.peer("PyTorch, sorted", w, docs, "peer_torch.py", kind.Name, "train", "--precision", b.precision, "--sorted"),
+		b.peer("PyTorch, lean", w, docs, "peer_torch.py", kind.Name, "train", "--precision", b.precision, "--lean"),
 	}}
 }
 

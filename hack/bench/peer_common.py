@@ -36,7 +36,7 @@ class Options:
     schema: Schema
     sentences: list[Sentence]
     training: bool
-    sorted: bool
+    lean: bool
     batch: int
     device: str
     precision: str
@@ -51,18 +51,20 @@ def read_options() -> Options:
     parser.add_argument("--batch", type=int, default=8)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--precision", choices=["fp32", "bf16", "int8"], required=True)
-    parser.add_argument("--sorted", action="store_true", help="sort training batches, and drop no attention")
+    parser.add_argument("--lean", action="store_true", help="sorted batches, no attention dropout, no verbaliser")
     args = parser.parse_args()
     data = json.loads(args.data.read_text())
+    if args.lean:
+        data["schema"]["prefix"] = 0
     sentences = [Sentence(**s) for s in data["sentences"]]
-    if args.task == "predict" or args.sorted:
+    if args.task == "predict" or args.lean:
         sentences.sort(key=lambda s: s.length)
     return Options(
         args.model,
         Schema(**data["schema"]),
         sentences,
         args.task == "train",
-        args.sorted,
+        args.lean,
         args.batch,
         args.device,
         args.precision,

@@ -31,6 +31,7 @@ class Odee(nn.Module):
         super().__init__()
         self.prefix = schema.prefix
         self.bert = BertModel(BertConfig(vocab_size=VOCABULARY), add_pooling_layer=False)
+        self.types = nn.Parameter(torch.randn(1, len(schema.type_roles), HIDDEN))
         self.triggers = Pairs(1)
         self.argument_layer = nn.TransformerEncoderLayer(HIDDEN, 8, batch_first=True)
         self.arguments = nn.Linear(HIDDEN, schema.roles)
@@ -40,7 +41,7 @@ class Odee(nn.Module):
         ids, mask = random_tokens([s.length + self.prefix + 3 for s in batch], self.arguments.weight.device)
         hidden = self.bert(ids, attention_mask=mask).last_hidden_state
         words = slice(self.prefix + 2, -1)
-        return hidden[:, 1 : self.prefix + 1], hidden[:, words], mask[:, words]
+        return hidden[:, 1 : self.prefix + 1] if self.prefix else self.types, hidden[:, words], mask[:, words]
 
     def loss(self, batch: list[Sentence]) -> Tensor:
         types, words, mask = self.encode(batch)

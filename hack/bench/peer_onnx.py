@@ -1,4 +1,4 @@
-"""Times BERT-base alone, with no head, in ONNX Runtime after its own transformer optimiser."""
+"""Times BERT-base alone, with no head or verbaliser, in ONNX Runtime after its own transformer optimiser."""
 
 from pathlib import Path
 
@@ -45,7 +45,7 @@ def main() -> None:
     session = onnxruntime.InferenceSession(files[options.precision], settings, providers=["CPUExecutionProvider"])
 
     def step(batch: list[Sentence]) -> None:
-        ids, mask = random_tokens([s.length + options.schema.prefix + 3 for s in batch], torch.device("cpu"))
+        ids, mask = random_tokens([s.length + 2 for s in batch], torch.device("cpu"))
         session.run(None, {"input_ids": ids.numpy(), "attention_mask": mask.long().numpy()})
 
     measure(options, step)

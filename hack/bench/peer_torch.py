@@ -20,7 +20,7 @@ def main() -> None:
     model = kind(options.schema).to(options.device).train(options.training)
     for name, module in model.named_modules():
         # Dropout on attention weights rules out the CPU's fused kernel.
-        if options.sorted and name.endswith("attention.self.dropout"):
+        if options.lean and name.endswith("attention.self.dropout"):
             module.p = 0.0
     bf16 = options.precision == "bf16"
     if not options.training:

@@ -32,8 +32,8 @@ type Spec struct {
 	Encoder   encoder.Config
 	Tokenizer *wordpiece.Tokenizer
 	Schema    event.Schema
-	// Printed asks for the paper's recipe rather than the default one.
-	Printed bool
+	// Recipe is one of those that package settings names.
+	Recipe string
 	// Without is empty, or the one of settings.Ablations to leave out.
 	Without string
 }

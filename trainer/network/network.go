@@ -14,7 +14,6 @@ import (
 	"eventsmith.dev/eventsmith/trainer/mfhee/tag"
 	"eventsmith.dev/eventsmith/trainer/model"
 	"eventsmith.dev/eventsmith/trainer/odee"
-	"eventsmith.dev/eventsmith/trainer/settings"
 	"eventsmith.dev/eventsmith/trainer/tensor"
 	"eventsmith.dev/eventsmith/trainer/window"
 	"eventsmith.dev/eventsmith/trainer/wordpiece"
@@ -92,7 +91,7 @@ func New(c Config, tokenizer *wordpiece.Tokenizer, b tensor.Backend) (*Network, 
 	n := &Network{Config: c, Backend: b, Params: layers.NewParams()}
 	n.Model = architecture.build(model.Spec{
 		Params: n.Params, Encoder: c.Encoder, Tokenizer: tokenizer, Schema: c.Schema,
-		Printed: c.Recipe == settings.PrintedRecipe, Without: c.Without,
+		Recipe: c.Recipe, Without: c.Without,
 	})
 	n.Cutter = window.Cutter{
 		Tokenizer: tokenizer, Schema: c.Schema, MaxTokens: min(c.WindowTokens, c.Encoder.Longest()-n.Model.Overhead()),

@@ -12,7 +12,7 @@ import (
 	"eventsmith.dev/eventsmith/trainer/window"
 )
 
-// parts are what the two recipes share. A head that an ablation leaves out is not declared.
+// parts are what the recipes share. A head that an ablation leaves out is not declared.
 type parts struct {
 	*verbaliser
 	layout
@@ -25,9 +25,9 @@ type parts struct {
 
 // New declares an ODEE model.
 func New(s model.Spec) model.Model {
-	l := newLayout(s.Schema, s.Printed)
+	l := newLayout(s.Schema, s.Recipe == settings.PrintedRecipe)
 	shared := parts{verbaliser: newVerbaliser(s), layout: l, without: s.Without}
-	if s.Without != settings.TriggerTask || !s.Printed {
+	if s.Without != settings.TriggerTask || !l.printed {
 		shared.triggers = newTriggerHead(s.Params.Sub("triggers"), s.Encoder.Width)
 	}
 	if s.Without != settings.ArgumentTask {
@@ -35,7 +35,7 @@ func New(s model.Spec) model.Model {
 	}
 	shared.detector = newDetector(s.Params.Sub("detector"), s.Encoder.Width, l)
 	shared.attributes = model.NewAttributeHead(s)
-	if s.Printed {
+	if l.printed {
 		return &printed{shared}
 	}
 	m := &odee{parts: shared, context: newRowContext(s.Params.Sub("detector"), s.Encoder.Width, len(s.Schema.Types))}
@@ -45,7 +45,7 @@ func New(s model.Spec) model.Model {
 	return m
 }
 
-// odee is the default recipe. Its table has rows only for likely triggers, each for one type.
+// odee is the default recipe, and the verbalised one. Its table has rows only for likely triggers, each for one type.
 type odee struct {
 	parts
 	context rowContext

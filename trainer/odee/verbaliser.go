@@ -5,11 +5,13 @@ import (
 
 	"eventsmith.dev/eventsmith/trainer/layers"
 	"eventsmith.dev/eventsmith/trainer/model"
+	"eventsmith.dev/eventsmith/trainer/settings"
 	"eventsmith.dev/eventsmith/trainer/tensor"
 	"eventsmith.dev/eventsmith/trainer/window"
 )
 
-// The verbaliser may not crowd out the text, so how types reach the encoder depends on their size.
+// The verbaliser may not crowd out the text, so how types reach the encoder depends on their size as
+// well as on the recipe.
 type mode int
 
 const (
@@ -53,8 +55,8 @@ func newVerbaliser(s model.Spec) *verbaliser {
 
 	room, separator := min(longestPrefix, s.Encoder.Longest()/4), int(s.Tokenizer.SEP)
 	switch {
-	// Without attention, a prefix would cost the scratch encoder time and tell it nothing.
-	case len(v.owners) > room || !s.Encoder.Transformer() && !s.Printed:
+	// A prefix can be longer than a sentence, and models score no better for it.
+	case s.Recipe == settings.DefaultRecipe || len(v.owners) > room:
 		v.mode = apart
 		v.project = layers.NewLinear(s.Params.Sub("types"), s.Encoder.Width, s.Encoder.Width)
 	case len(v.words) > room:

@@ -14,7 +14,9 @@ const (
 	Int8 = "int8"
 
 	DefaultRecipe = "default"
-	PrintedRecipe = "printed"
+	// VerbalisedRecipe is the default one with the types' words before every text, as in the paper.
+	VerbalisedRecipe = "verbalised"
+	PrintedRecipe    = "printed"
 )
 
 // The parts that an ablation of ODEE leaves out.
@@ -38,6 +40,9 @@ type Training struct {
 	// EncoderRate applies to pretrained weights and HeadRate to all others.
 	EncoderRate float64 `json:"encoderRate"`
 	HeadRate    float64 `json:"headRate"`
+	// UsualEncoderRate and UsualHeadRate say that the rate is BERT-base's default, for ForWidth to adapt.
+	UsualEncoderRate bool `json:"usualEncoderRate,omitempty"`
+	UsualHeadRate    bool `json:"usualHeadRate,omitempty"`
 	// Warmup is the share of all steps over which the rates rise; they then fall linearly.
 	Warmup      float64 `json:"warmup"`
 	WeightDecay float64 `json:"weightDecay"`
@@ -51,7 +56,7 @@ type Training struct {
 	// Device is Auto, CPU or CUDA, and Precision is Auto, FP32 or BF16.
 	Device    string `json:"device"`
 	Precision string `json:"precision"`
-	// Recipe is DefaultRecipe or, for ODEE only, PrintedRecipe.
+	// Recipe is DefaultRecipe or, for ODEE only, VerbalisedRecipe or PrintedRecipe.
 	Recipe string `json:"recipe"`
 	// Without is empty or, for ODEE only, one of Ablations.
 	Without string `json:"without,omitempty"`
@@ -73,7 +78,22 @@ func Defaults(kind Kind, encoder, recipe string) Training {
 		t.BatchSize, t.HeadRate, t.Dropout, t.ClipNorm = 8, 5e-4, 0.1, 1
 		if t.Recipe == PrintedRecipe {
 			t.HeadRate, t.Warmup, t.WeightDecay, t.ClipNorm = t.EncoderRate, 0, 0, 0
+		} else {
+			t.UsualEncoderRate, t.UsualHeadRate = true, true
 		}
+	}
+	return t
+}
+
+// ForWidth raises the usual rates for an encoder that is narrower than BERT-base, as it learns too slowly at those.
+func (t Training) ForWidth(width int) Training {
+	const baseWidth, most = 768, 2
+	narrower := min(max(baseWidth/float64(width), 1), most)
+	if t.UsualEncoderRate {
+		t.EncoderRate *= narrower * narrower
+	}
+	if t.UsualHeadRate {
+		t.HeadRate *= narrower
 	}
 	return t
 }

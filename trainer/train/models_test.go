@@ -92,18 +92,19 @@ func TestThePrintedRecipeFitsEventsThatHaveArguments(t *testing.T) {
 	checkFit(t, load(t, dir, settings.CPU, settings.FP32), settings.Joint, docs)
 }
 
-func TestODEEFitsWhenTypesWouldCrowdOutTheText(t *testing.T) {
+func TestVerbalisedTypesLeaveRoomForTheText(t *testing.T) {
 	// The encoder has 64 positions, of which types may take 16.
-	for name, extra := range map[string]int{"one vector each": 8, "skipping the encoder": 20} {
+	for name, extra := range map[string]int{"as words": 0, "one vector each": 8, "skipping the encoder": 20} {
 		t.Run(name, func(t *testing.T) {
 			kind, _ := settings.KindNamed("odee")
 			job := fitJob(t, kind, true, examples())
+			job.Settings.Recipe = settings.VerbalisedRecipe
 			for i := range extra {
 				job.Schema.Types = append(job.Schema.Types, event.Type{Name: fmt.Sprint("Unused", i), Words: "the far north", Triggered: true})
 			}
 			dir, _ := run(t, job)
 			n := load(t, dir, settings.CPU, settings.FP32)
-			if want := map[int]int{8: 64 - 12 - 3, 20: 64 - 2}[extra]; n.Cutter.MaxTokens != want {
+			if want := map[int]int{0: 64 - 4 - 3, 8: 64 - 12 - 3, 20: 64 - 2}[extra]; n.Cutter.MaxTokens != want {
 				t.Errorf("a window holds %d tokens, want %d", n.Cutter.MaxTokens, want)
 			}
 			checkFit(t, n, settings.Joint, examples())
@@ -117,7 +118,9 @@ func TestEventsAreFoundAtTheEndOfATextLongerThanTheEncoder(t *testing.T) {
 	docs := []event.Document{long, long}
 	for _, name := range []string{"odee", "bert-bilstm-crf", "bert-crf"} {
 		kind, _ := settings.KindNamed(name)
-		dir, _ := run(t, fitJob(t, kind, true, docs))
+		job := fitJob(t, kind, true, docs)
+		job.Settings.BatchSize = 1 // six windows make too few steps otherwise
+		dir, _ := run(t, job)
 		checkFit(t, load(t, dir, settings.CPU, settings.FP32), kind.Task, docs)
 	}
 }

@@ -426,9 +426,10 @@ spec:
                           - bf16
                           type: string
                         recipe:
-                          description: Recipe is default, or printed for ODEE exactly as its paper gives it. Only odee has recipes.
+                          description: Recipe is default, verbalised to put the types' words before every text as ODEE's paper does, or printed for ODEE exactly as the paper gives it. Only odee has recipes.
                           enum:
                           - default
+                          - verbalised
                           - printed
                           type: string
                         warmup:
@@ -1325,9 +1326,10 @@ spec:
                     - bf16
                     type: string
                   recipe:
-                    description: Recipe is default, or printed for ODEE exactly as its paper gives it. Only odee has recipes.
+                    description: Recipe is default, verbalised to put the types' words before every text as ODEE's paper does, or printed for ODEE exactly as the paper gives it. Only odee has recipes.
                     enum:
                     - default
+                    - verbalised
                     - printed
                     type: string
                   warmup:

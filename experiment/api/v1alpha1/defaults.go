@@ -161,6 +161,7 @@ func (t *Training) apply(r *Resolved) {
 	override(&s.BatchSize, t.BatchSize)
 	override(&s.EncoderRate, t.EncoderRate)
 	override(&s.HeadRate, t.HeadRate)
+	s.UsualEncoderRate, s.UsualHeadRate = s.UsualEncoderRate && t.EncoderRate == nil, s.UsualHeadRate && t.HeadRate == nil
 	override(&s.Warmup, t.Warmup)
 	override(&s.WeightDecay, t.WeightDecay)
 	override(&s.ClipNorm, t.ClipNorm)

@@ -226,3 +226,23 @@ func TestShippedManifestsLoad(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyRatesThatAreNotGivenRiseForANarrowEncoder(t *testing.T) {
+	models := parse(t, head+`  models:
+  - {kind: odee, encoder: some/bert}
+  - {kind: odee, name: given, encoder: some/bert, training: {encoderRate: 3e-5}}
+  - {kind: odee, name: printed, encoder: some/bert, training: {recipe: printed}}
+  - {kind: idcnn}
+`).Spec.Resolve()
+	for width, want := range map[int][][2]float64{
+		1024: {{3e-5, 5e-4}, {3e-5, 5e-4}, {3e-5, 3e-5}, {3e-5, 3e-3}},
+		384:  {{1.2e-4, 1e-3}, {3e-5, 1e-3}, {3e-5, 3e-5}, {3e-5, 3e-3}},
+		128:  {{1.2e-4, 1e-3}, {3e-5, 1e-3}, {3e-5, 3e-5}, {3e-5, 3e-3}},
+	} {
+		for i, m := range models {
+			if s := m.Settings.ForWidth(width); [2]float64{s.EncoderRate, s.HeadRate} != want[i] {
+				t.Errorf("%s at a width of %d has rates %g and %g, want %v", m.Name, width, s.EncoderRate, s.HeadRate, want[i])
+			}
+		}
+	}
+}

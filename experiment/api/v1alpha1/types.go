@@ -305,9 +305,10 @@ type Training struct {
 	// +optional
 	// +kubebuilder:validation:Enum=auto;fp32;bf16
 	Precision *string `json:"precision,omitempty"`
-	// Recipe is default, or printed for ODEE exactly as its paper gives it. Only odee has recipes.
+	// Recipe is default, verbalised to put the types' words before every text as ODEE's paper does, or
+	// printed for ODEE exactly as the paper gives it. Only odee has recipes.
 	// +optional
-	// +kubebuilder:validation:Enum=default;printed
+	// +kubebuilder:validation:Enum=default;verbalised;printed
 	Recipe *string `json:"recipe,omitempty"`
 	// Without leaves one part of ODEE out, to show what it adds: trigger-task, argument-task, sampling
 	// or links. The default is nothing. Only odee has ablations.

@@ -200,7 +200,7 @@ func (t *Training) validate(f *strict.Faults, path string) {
 	}{
 		{"device", t.Device, []string{settings.Auto, settings.CPU, settings.CUDA}},
 		{"precision", t.Precision, []string{settings.Auto, settings.FP32, settings.BF16}},
-		{"recipe", t.Recipe, []string{settings.DefaultRecipe, settings.PrintedRecipe}},
+		{"recipe", t.Recipe, []string{settings.DefaultRecipe, settings.VerbalisedRecipe, settings.PrintedRecipe}},
 		{"without", t.Without, append([]string{settings.Nothing}, settings.Ablations...)},
 		{"metric", t.Metric, metrics},
 	} {

@@ -14,11 +14,11 @@ build:
 demo: build
 	bin/eventsmith demo --out out/demo
 
-# One package at a time, since libtorch takes every core and slows badly when it has to share them.
-# Building first keeps the compiling parallel.
+# Packages share the cores, so libtorch's idle threads must sleep and not spin. More than two at once would
+# starve the servers that tests start. Building first lets the compiler use every core.
 test:
 	hack/with.sh native -- go build ./...
-	$(servers) go test -p 1 -timeout 30m ./...
+	OMP_WAIT_POLICY=passive KMP_BLOCKTIME=0 $(servers) go test -p 2 -timeout 30m ./...
 
 race:
 	$(servers) go test -race -p 1 -timeout 90m ./...

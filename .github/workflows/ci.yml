@@ -26,7 +26,7 @@ jobs:
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           sudo apt-get install -qq --no-install-recommends fonts-noto-cjk
       - run: make build verify
-      - run: make --keep-going --jobs 2 test lint cross
+      - run: make --keep-going test lint cross
 
   e2e:
     runs-on: ubuntu-24.04

@@ -185,6 +185,9 @@ func TestAGridStandsOverTheModelsOwnSettings(t *testing.T) {
 
 func TestEverySettingCanBeOverridden(t *testing.T) {
 	for setting := range reflect.TypeFor[settings.Training]().Fields() {
+		if strings.HasPrefix(setting.Name, "Usual") {
+			continue // these only say which rates were not overridden
+		}
 		var spec Spec
 		field := reflect.ValueOf(&spec.Training).Elem().FieldByName(setting.Name)
 		if !field.IsValid() {

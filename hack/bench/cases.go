@@ -72,6 +72,7 @@ func (b *bench) bulk(w *workload) comparison {
 	c := comparison{"extract in bulk, " + w.name, []side{
 		{"Eventsmith in " + b.usual(), func() (result, error) { return b.extract(w, "./bert", docs, b.usual()) }},
 		b.peer("PyTorch", w, docs, "peer_torch.py", "odee", "predict", "--precision", b.precision, "--batch", batch),
+		b.peer("PyTorch, lean", w, docs, "peer_torch.py", "odee", "predict", "--precision", b.precision, "--batch", batch, "--lean"),
 	}}
 	if b.device == settings.CPU {
 		c.sides = append(c.sides, side{"Eventsmith in " + b.precision, func() (result, error) { return b.extract(w, "./bert", docs, b.precision) }})
@@ -87,6 +88,7 @@ func (b *bench) oneAtATime(w *workload) comparison {
 	return comparison{"extract one at a time, " + w.name, []side{
 		{"Eventsmith in " + b.usual(), func() (result, error) { return b.converse(w, docs) }},
 		b.peer("PyTorch", w, docs, "peer_torch.py", "odee", "predict", "--precision", b.precision, "--batch", "1"),
+		b.peer("PyTorch, lean", w, docs, "peer_torch.py", "odee", "predict", "--precision", b.precision, "--batch", "1", "--lean"),
 	}}
 }
 

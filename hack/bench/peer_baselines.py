@@ -18,7 +18,7 @@ class Baseline(nn.Module):
 
     def __init__(self, schema: Schema, width: int = 0) -> None:
         super().__init__()
-        self.schema, self.types, self.width = schema, len(schema.type_roles), width or HIDDEN
+        self.types = len(schema.type_roles)
         self.words = nn.Embedding(VOCABULARY // 4, width) if width else None
         self.bert = None if width else BertModel(BertConfig(vocab_size=VOCABULARY), add_pooling_layer=False)
         self.dropout = nn.Dropout(0.1)

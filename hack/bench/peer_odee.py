@@ -38,9 +38,10 @@ class Odee(nn.Module):
         self.vertices = Pairs(4 * sum(schema.type_roles))
 
     def encode(self, batch: list[Sentence]) -> tuple[Tensor, Tensor, Tensor]:
-        ids, mask = random_tokens([s.length + self.prefix + 3 for s in batch], self.arguments.weight.device)
+        before = self.prefix + 2 if self.prefix else 1  # [CLS], and the types' words with their [SEP]
+        ids, mask = random_tokens([before + s.length + 1 for s in batch], self.arguments.weight.device)
         hidden = self.bert(ids, attention_mask=mask).last_hidden_state
-        words = slice(self.prefix + 2, -1)
+        words = slice(before, -1)
         return hidden[:, 1 : self.prefix + 1] if self.prefix else self.types, hidden[:, words], mask[:, words]
 
     def loss(self, batch: list[Sentence]) -> Tensor:

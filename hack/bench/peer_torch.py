@@ -22,6 +22,8 @@ def main() -> None:
         # Dropout on attention weights rules out the CPU's fused kernel.
         if options.lean and name.endswith("attention.self.dropout"):
             module.p = 0.0
+        if options.lean and isinstance(module, torch.nn.MultiheadAttention):
+            module.dropout = 0.0
     bf16 = options.precision == "bf16"
     if not options.training:
         with torch.inference_mode():

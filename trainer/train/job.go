@@ -89,8 +89,8 @@ func newTrainer(job Job, modelDir string) (*trainer, error) {
 		return nil, errors.New("the training data has no text")
 	}
 	t.net.Prime(t.windows)
-	job.Settings = job.Settings.ForWidth(t.net.Encoder.Width)
-	t.schedule = newSchedule(job, kind, t.windows)
+	t.job.Settings = job.Settings.ForWidth(t.net.Encoder.Width)
+	t.schedule = newSchedule(t.job, kind, t.windows)
 
 	t.Record = report.Training{
 		Encoder: t.net.EncoderName, Architecture: t.net.Encoder.Architecture, Parameters: t.net.Params.Count(),

@@ -11,6 +11,7 @@ import (
 
 	"eventsmith.dev/eventsmith/trainer/event"
 	"eventsmith.dev/eventsmith/trainer/folder"
+	"eventsmith.dev/eventsmith/trainer/layers"
 	"eventsmith.dev/eventsmith/trainer/report"
 	"eventsmith.dev/eventsmith/trainer/settings"
 	"eventsmith.dev/eventsmith/trainer/tensor"
@@ -121,6 +122,18 @@ func TestALossThatIsNotFiniteStopsTrainingBeforeTheNextCheckpoint(t *testing.T) 
 		if !errors.Is(err, ErrDiverged) || diverged <= saved.Step {
 			t.Errorf("%s: after a checkpoint at step %d, error = %v", kind.Name, saved.Step, err)
 		}
+	}
+}
+
+func TestANarrowEncoderTrainsAtRaisedRates(t *testing.T) {
+	job := newJob(t, "odee", true, examples(), 1)
+	kind, _ := settings.KindNamed(job.Kind)
+	job.Settings = settings.Defaults(kind, job.Encoder, "")
+	job.Settings.Device, job.Settings.Warmup = settings.CPU, 0
+	tr, err := newTrainer(job, t.TempDir())
+	must(t, err)
+	if rates := tr.schedule.rates(0); rates[layers.Pretrained] != 1.2e-4 || rates[layers.Head] != 1e-3 {
+		t.Errorf("rates = %v", rates)
 	}
 }
 

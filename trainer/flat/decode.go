@@ -36,10 +36,9 @@ func disjoint(spans []crf.Span, length int) []crf.Span {
 
 // candidates gives the spans that can belong to an event of the window's core.
 func (l labels) candidates(w window.Window, spans []crf.Span) (set candidate.Set) {
-	inCore := func(s crf.Span) bool { return w.Core.Start <= s.Span.Start && s.Span.Start < w.Core.End }
 	var triggers []crf.Span
 	for _, s := range spans {
-		if label := l.all[s.Label]; label.trigger && inCore(s) {
+		if label := l.all[s.Label]; label.trigger && w.InCore(s.Span.Start) {
 			triggers = append(triggers, s)
 			set.Triggers = append(set.Triggers, candidate.Trigger{Type: label.typ, Span: w.Chars(s.Span), P: s.P})
 		}
@@ -49,7 +48,7 @@ func (l labels) candidates(w window.Window, spans []crf.Span) (set candidate.Set
 		if label.typ == anyType {
 			label.typ = l.nearestType(s, triggers)
 		}
-		if label.trigger || label.typ == anyType || !l.schema.Types[label.typ].Triggered && !inCore(s) {
+		if label.trigger || label.typ == anyType || !l.schema.Types[label.typ].Triggered && !w.InCore(s.Span.Start) {
 			continue
 		}
 		filler := candidate.Filler{Role: slices.Index(l.schema.Types[label.typ].Roles, label.role), Span: w.Chars(s.Span)}

@@ -89,7 +89,7 @@ func (r Reader) Contextualise(p *layers.Pass, batch []window.Window, packed *lay
 	for i, w := range batch {
 		text := outside[packed.Sequences[i].Start+1+len(r.Prefix):]
 		for token := range w.IDs {
-			if token < w.Core.Start || token >= w.Core.End {
+			if !w.InCore(token) {
 				text[token] = 1
 			}
 		}

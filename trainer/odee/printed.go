@@ -46,7 +46,7 @@ func (m *printed) Loss(p *layers.Pass, batch []window.Window) tensor.Tensor {
 	rows := m.allRows(batch, func(window int) []int { return sampled[window] })
 	cells := 0
 	for _, row := range rows {
-		cells += len(sampled[row.window]) * 4 * len(m.schema.Types[row.typ].Roles)
+		cells += len(sampled[row.window]) * vertices * len(m.schema.Types[row.typ].Roles)
 	}
 
 	// eq. 13-14
@@ -111,7 +111,7 @@ func (m *printed) allRows(batch []window.Window, tokens func(window int) []int) 
 	for i, w := range batch {
 		for _, token := range tokens(i) {
 			for typ, t := range m.schema.Types {
-				if t.Triggered && w.Core.Start <= token && token < w.Core.End {
+				if t.Triggered && w.InCore(token) {
 					rows = append(rows, row{i, token, typ})
 				}
 			}

@@ -36,6 +36,9 @@ type Argument struct {
 	Span event.Span
 }
 
+// InCore reports whether a token lies in the core rather than in the context.
+func (w Window) InCore(token int) bool { return w.Core.Start <= token && token < w.Core.End }
+
 // Tokens gives the tokens that a span of the document's code points touches.
 func (w Window) Tokens(chars event.Span) event.Span {
 	if chars.Empty() {

@@ -160,7 +160,7 @@ func (t *tagger) Predict(p *layers.Pass, batch []window.Window) []candidate.Set 
 func (t *tagger) add(set *candidate.Set, w window.Window, typ int, spans []span) {
 	triggered := t.schema.Types[typ].Triggered
 	for _, s := range spans {
-		inCore := w.Core.Start <= s.tokens.Start && s.tokens.Start < w.Core.End
+		inCore := w.InCore(s.tokens.Start)
 		switch {
 		case s.p < candidate.Floor:
 		case s.label == triggerLabel:

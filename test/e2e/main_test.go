@@ -32,7 +32,7 @@ var (
 var (
 	config *rest.Config
 	api    client.Client
-	// clientset does what api cannot: logs, watches and tokens.
+	// clientset does what api cannot: logs and watches.
 	clientset *kubernetes.Clientset
 	// first is the release that installs the CRDs.
 	first = &release{namespace: "eventsmith-e2e"}

@@ -19,7 +19,7 @@ type Schema struct {
 // Type is one event type, as the training data uses it.
 type Type struct {
 	Name string `json:"name"`
-	// Words is how the verbaliser says the type.
+	// Words is the text that ODEE makes the type's vector from.
 	Words string   `json:"words"`
 	Roles []string `json:"roles"`
 	// EventRoles are the roles that another event may fill.

@@ -45,7 +45,8 @@ func New(s model.Spec) model.Model {
 	return m
 }
 
-// odee is the default recipe, and the verbalised one. Its table has rows only for likely triggers, each for one type.
+// odee is the default recipe, and the verbalised one. Its table has rows only for likely triggers,
+// each for one type.
 type odee struct {
 	parts
 	context rowContext
@@ -147,8 +148,8 @@ func (m *odee) triggerLogits(p *layers.Pass, r reading, batch []window.Window) t
 	return m.triggers.forward(p, r.types, r.words).Add(m.triggerMask(p, batch, r.text.Width, m.owners))
 }
 
-// TriggerLogits gives the logits of all of a batch's tokens and types, for a model of the default
-// recipe. Those from model.FloorLogit up get a row of the table, so they decide what prediction costs.
+// TriggerLogits gives the logits of all of a batch's tokens and types, for any recipe but the
+// printed one. Those from model.FloorLogit up get a row of the table, and so decide what prediction costs.
 func TriggerLogits(m model.Model, p *layers.Pass, batch []window.Window) []float32 {
 	o := m.(*odee)
 	return o.triggerLogits(p, o.read(p, batch), batch).Floats()

@@ -26,7 +26,7 @@ const (
 // longestPrefix is the most tokens that types may take, or a quarter of the encoder's if that is less.
 const longestPrefix = 128
 
-// verbaliser encodes the event types and the text together (eq. 1-2).
+// verbaliser encodes the text and the event types: together (eq. 1-2), unless its mode is apart.
 type verbaliser struct {
 	model.Reader
 	mode mode
@@ -80,7 +80,7 @@ type reading struct {
 	text   *layers.Padded
 	hidden tensor.Tensor // [N, H]
 	words  tensor.Tensor // [B, L, H]
-	names  tensor.Tensor // [B, M, H], the prefix
+	names  tensor.Tensor // [B, M, H], a row for each of the types' words if they are spoken, else as types
 	types  tensor.Tensor // [B, T, H]
 }
 

@@ -1198,7 +1198,7 @@ spec:
                       rule: '!(''nvidia.com/gpu'' in self) || self[''nvidia.com/gpu''] in [0, 1] || self[''nvidia.com/gpu''] in [''0'', ''1'']'
                 type: object
               schema:
-                description: Schema renames and drops labels, limits roles and sets verbaliser words. Without it, all come from the data.
+                description: Schema renames and drops labels, limits roles and sets the types' words. Without it, all come from the data.
                 properties:
                   drop:
                     description: Drop removes events of some types, and arguments in some roles, by their names in the data.
@@ -1238,7 +1238,7 @@ spec:
                             type: string
                           type: array
                         words:
-                          description: Words is how ODEE's verbaliser reads the type. The default is its name, as lower-case words.
+                          description: Words is the text that ODEE makes the type's vector from. The default is its name, as lower-case words.
                           type: string
                       type: object
                     description: Types describes event types, by their names after renaming. It need not list all.

@@ -46,7 +46,7 @@ type Rename struct {
 
 // EventType overrides what the data says of one type.
 type EventType struct {
-	// Words is how ODEE's verbaliser reads the type. The default is its name, as lower-case words.
+	// Words is the text that ODEE makes the type's vector from. The default is its name, as lower-case words.
 	// +optional
 	Words *string `json:"words,omitempty"`
 	// Roles are the only roles that the type keeps, by their names after renaming. Without the

@@ -116,7 +116,7 @@ type Spec struct {
 	// +optional
 	// +kubebuilder:validation:Enum=best;TI;TC;AI;AC;"AI+";"AC+";Event;ETI
 	Metric string `json:"metric,omitempty"`
-	// Schema renames and drops labels, limits roles and sets verbaliser words. Without it, all come
+	// Schema renames and drops labels, limits roles and sets the types' words. Without it, all come
 	// from the data.
 	// +optional
 	Schema Schema `json:"schema,omitzero"`

@@ -1,13 +1,8 @@
 package main
 
-import (
-	"github.com/spf13/cobra"
-
-	"eventsmith.dev/eventsmith/trainer/corpus"
-)
+import "github.com/spf13/cobra"
 
 func dataCommand() *cobra.Command {
-	var opts corpus.Options
 	cmd := &cobra.Command{
 		Use:     "data",
 		Short:   "Check, convert and prelabel corpora",
@@ -15,9 +10,6 @@ func dataCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    showHelp,
 	}
-	flags := cmd.PersistentFlags()
-	addCorpusFlags(flags, &opts)
-	addGroupFlag(flags, &opts)
-	cmd.AddCommand(inspectCommand(&opts), convertCommand(&opts), prelabelCommand(&opts))
+	cmd.AddCommand(inspectCommand(), convertCommand(), prelabelCommand())
 	return cmd
 }

@@ -13,8 +13,11 @@ const outputFormats = "native, brat, labelstudio, csv-arguments or csv-events"
 
 const convertGCPercent = 400
 
-func convertCommand(opts *corpus.Options) *cobra.Command {
-	var to, dir string
+func convertCommand() *cobra.Command {
+	var (
+		opts    corpus.Options
+		to, dir string
+	)
 	cmd := &cobra.Command{
 		Use:   "convert PATH",
 		Short: "Write a corpus in another format",
@@ -28,7 +31,7 @@ func convertCommand(opts *corpus.Options) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// Little stays alive, so at the default the collector would run every few megabytes.
 			debug.SetGCPercent(convertGCPercent)
-			return withLocation(cmd.Context(), args[0], *opts, func(path string, opts corpus.Options) error {
+			return withLocation(cmd.Context(), args[0], opts, func(path string, opts corpus.Options) error {
 				out, err := newWriter(to, dir, cmd.OutOrStdout())
 				if err != nil {
 					return err
@@ -47,6 +50,8 @@ func convertCommand(opts *corpus.Options) *cobra.Command {
 			})
 		},
 	}
+	addCorpusFlags(cmd.Flags(), &opts)
+	addGroupFlag(cmd.Flags(), &opts)
 	cmd.Flags().StringVar(&to, "to", "native", outputFormats)
 	cmd.Flags().StringVar(&dir, "dir", "", "a new or empty folder for --to brat")
 	completeFlag(cmd, "to", oneOf("native", "brat", "labelstudio", "csv-arguments", "csv-events"))

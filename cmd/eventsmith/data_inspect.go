@@ -22,8 +22,11 @@ import (
 	"eventsmith.dev/eventsmith/worker"
 )
 
-func inspectCommand(opts *corpus.Options) *cobra.Command {
-	var view plan.View
+func inspectCommand() *cobra.Command {
+	var (
+		opts corpus.Options
+		view plan.View
+	)
 	cmd := &cobra.Command{
 		Use:   "inspect {TRAIN [DEV] [TEST]... | EXPERIMENT.yaml}",
 		Short: "Check a corpus and count its events",
@@ -41,7 +44,7 @@ experiment file gives the findings that its report will have, after its cuts and
 			if slices.ContainsFunc(paths, isYAML) {
 				found, err = inspectExperiment(cmd, paths)
 			} else {
-				found, err = inspectPaths(cmd.Context(), paths, *opts, view)
+				found, err = inspectPaths(cmd.Context(), paths, opts, view)
 			}
 			if err != nil {
 				return err
@@ -49,6 +52,8 @@ experiment file gives the findings that its report will have, after its cuts and
 			return printResult(cmd, found, findingsTables(found)...)
 		},
 	}
+	addCorpusFlags(cmd.Flags(), &opts)
+	addGroupFlag(cmd.Flags(), &opts)
 	addJSONFlag(cmd, "the findings")
 	cmd.Flags().StringVar(&view.Encoder, "encoder", settings.Scratch, "the encoder whose tokens bound the best score: a hub id, a folder or s3://")
 	cmd.Flags().IntVar(&view.WindowTokens, "window-tokens", settings.Defaults(settings.Kind{}, "", "").WindowTokens, "the window that bounds the best score")

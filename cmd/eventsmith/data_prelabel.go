@@ -19,8 +19,9 @@ import (
 	"eventsmith.dev/eventsmith/trainer/report"
 )
 
-func prelabelCommand(opts *corpus.Options) *cobra.Command {
+func prelabelCommand() *cobra.Command {
 	var (
+		opts          corpus.Options
 		rules, config string
 		p             proposer
 	)
@@ -30,7 +31,8 @@ func prelabelCommand(opts *corpus.Options) *cobra.Command {
 		Long: `Prelabel finds likely events with keywords, regular expressions and gazetteers, with a trained model, or
 with both. It writes a Label Studio task for each text to standard output, with the events as
 predictions for annotators to correct, and the project's labelling config to --config.
-A .txt file is one text; a JSON Lines file has one on each line; a folder gives those of its files.`,
+A .txt file is one text; a JSON Lines file has one on each line, and a CSV file one in each row; a
+folder gives those of its files.`,
 		Example:           "  eventsmith data prelabel --rules rules.yaml --config config.xml reports/ > tasks.json",
 		ValidArgsFunction: anyFile,
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -44,8 +46,6 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 				return usagef("--config %s is overwritten with XML, so its name must end in .xml", config)
 			case len(paths) == 0:
 				return usagef("name the texts to read, or - for standard input")
-			case opts.SkipFaulty || opts.GroupBy != "":
-				return usagef("--skip-faulty and --group-by apply to annotated corpora, not to texts; remove them")
 			}
 			defer p.close()
 			if err := p.load(cmd, rules); err != nil {
@@ -55,12 +55,13 @@ A .txt file is one text; a JSON Lines file has one on each line; a folder gives 
 				return err
 			}
 			opts.Series = &corpus.Series{Several: len(paths) > 1}
-			return p.write(cmd.Context(), textsAt(cmd.Context(), paths, *opts), opts.Series, cmd.OutOrStdout(), cmd.ErrOrStderr())
+			return p.write(cmd.Context(), textsAt(cmd.Context(), paths, opts), opts.Series, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
 	cmd.Flags().StringVar(&rules, "rules", "", "YAML file of keywords, patterns and gazetteers")
 	cmd.Flags().StringVar(&config, "config", "", "XML file to write the labelling config to")
 	p.model.add(cmd.Flags())
+	addUnlabelledFlags(cmd, &opts)
 	return cmd
 }
 

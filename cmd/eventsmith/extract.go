@@ -45,14 +45,11 @@ are carried through. - is standard input, where each record, or each line that i
 	}
 	flags := cmd.Flags()
 	e.model.add(flags)
-	addTextFlags(flags, &e.reading)
-	flags.Lookup("format").Usage = "csv, lines (a document on each), text (one document) or a corpus format (default: recognised)"
-	flags.Lookup("text-field").Usage = `the field or column that holds the text (default "text", or the format's own)`
+	addUnlabelledFlags(cmd, &e.reading)
 	flags.StringVar(&e.to, "to", "jsonl", extractFormats)
 	flags.StringVar(&e.dir, "dir", "", "a new or empty folder for --to brat")
 	flags.BoolVar(&e.keepGoing, "keep-going", false, "report a faulty record or file and go on; the exit code is still 1")
 	flags.BoolVarP(&e.quiet, "quiet", "q", false, "show no progress")
-	completeFlag(cmd, "format", textFormats())
 	completeFlag(cmd, "to", oneOf("jsonl", "csv", "csv-events", "brat", "text", "html"))
 	return cmd
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"eventsmith.dev/eventsmith/experiment/redact"
@@ -23,6 +24,15 @@ func addTextFlags(flags *pflag.FlagSet, opts *corpus.Options) {
 		"one of "+strings.Join(corpus.Formats, ", ")+" (default: recognised from the content)")
 	flags.StringVar(&opts.TextField, "text-field", "", "the field that holds the text (default: the format's own)")
 	flags.StringVar(&opts.Encoding, "encoding", "", "the files' encoding, such as gbk or windows-1252 (default utf-8)")
+}
+
+// addUnlabelledFlags adds the flags that say how to read texts that need no labels, and so have more formats.
+func addUnlabelledFlags(cmd *cobra.Command, opts *corpus.Options) {
+	flags := cmd.Flags()
+	addTextFlags(flags, opts)
+	flags.Lookup("format").Usage = "csv, lines (a document on each), text (one document) or a corpus format (default: recognised)"
+	flags.Lookup("text-field").Usage = `the field or column that holds the text (default "text", or the format's own)`
+	completeFlag(cmd, "format", textFormats())
 }
 
 // addCorpusFlags adds the flags that say how to read annotated texts.

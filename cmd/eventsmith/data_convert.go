@@ -63,13 +63,13 @@ func newWriter(format, dir string, out io.Writer) (corpus.Writer, error) {
 		return nil, usagef("--to brat and --dir go together; the other formats go to standard output")
 	}
 	switch format {
-	case "native":
+	case "native", "jsonl":
 		return corpus.NewNativeWriter(out), nil
 	case "brat":
 		return corpus.NewBratWriter(dir)
 	case "labelstudio":
 		return corpus.NewLabelStudioWriter(out, corpus.LabelStudioOptions{}), nil
-	case "csv-arguments":
+	case "csv-arguments", "csv":
 		return corpus.NewArgumentCSVWriter(out), nil
 	case "csv-events":
 		return corpus.NewEventCSVWriter(out)

@@ -116,14 +116,13 @@ func (e *extraction) extract(ctx context.Context, files []string, results, notes
 }
 
 func (e *extraction) writer(out io.Writer) (corpus.Writer, error) {
-	format := cmp.Or(map[string]string{"jsonl": "native", "csv": "csv-arguments"}[e.to], e.to)
 	switch {
-	case format == "text" && e.dir == "":
+	case e.to == "text" && e.dir == "":
 		return view.NewText(out, isTerminal(out) && os.Getenv("NO_COLOR") == ""), nil
-	case format == "html" && e.dir == "":
+	case e.to == "html" && e.dir == "":
 		return view.NewPage(out), nil
-	case slices.Contains([]string{"native", "brat", "csv-arguments", "csv-events", "text", "html"}, format):
-		return newWriter(format, e.dir, out)
+	case slices.Contains([]string{"jsonl", "native", "brat", "csv", "csv-arguments", "csv-events", "text", "html"}, e.to):
+		return newWriter(e.to, e.dir, out)
 	}
 	return nil, usagef("cannot write %q; --to takes %s", e.to, extractFormats)
 }

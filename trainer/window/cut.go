@@ -116,8 +116,7 @@ func (c Cutter) joints(text string, l layout) []joint {
 	return joints
 }
 
-// tile covers the tokens with cores that fit a window with their context, each ending at the last of its
-// best joints.
+// tile covers the tokens with cores that fit a window with their context.
 func tile(joints []joint, width int, around context) []event.Span {
 	var cores []event.Span
 	for start := 0; ; {
@@ -125,14 +124,23 @@ func tile(joints []joint, width int, around context) []event.Span {
 		if len(joints)-start <= room {
 			return append(cores, event.Span{Start: start, End: len(joints)})
 		}
-		limit := room - around.after
-		end := start + limit
-		for at := end - 1; at > start; at-- {
-			// Only a sentence's end is worth a core of less than half the limit.
-			if joints[at] > joints[end] && (joints[at] == betweenSentences || at-start >= limit/2) {
-				end = at
-			}
+		end := lastBest(joints, start, room-around.after)
+		if joints[end] != betweenSentences {
+			// The rest of a sentence is as likely to hold arguments as what came before.
+			end = lastBest(joints, start, room-max(around.before, around.after))
 		}
 		cores, start = append(cores, event.Span{Start: start, End: end}), end
 	}
+}
+
+// lastBest gives the last of the best joints at which a core of at most limit tokens can end.
+func lastBest(joints []joint, start, limit int) int {
+	end := start + limit
+	for at := end - 1; at > start; at-- {
+		// Only a sentence's end is worth a core of less than half the limit.
+		if joints[at] > joints[end] && (joints[at] == betweenSentences || at-start >= limit/2) {
+			end = at
+		}
+	}
+	return end
 }

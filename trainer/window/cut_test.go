@@ -75,10 +75,10 @@ func TestCoresEndAtTheBestJoint(t *testing.T) {
 		{"whole sentences", 14, "Ann went to Rome. Bob flew to Oslo.| Eve drove to Bern."},
 		{"room for the context", 10, "Ann went to Rome.| Bob flew to Oslo.| Eve drove to Bern."},
 		{"several short sentences", 9, "好。好。好。|很好。不好。"},
-		{"clauses", 9, "一二三四，|五六七八九，|十。"},
+		{"clauses", 9, "一二三四，|五六七八，|九十。"},
 		{"words, not their pieces", 9, "a b c d e f| 1234 g h"},
-		{"not the comma of a number", 9, "a b c 1,2 d e| f g"},
-		{"a word longer than a core", 6, "123456|78901|2"},
+		{"not the comma of a number", 9, "a b c 1,2 d| e f g"},
+		{"a word longer than a core", 6, "12345|6789|012"},
 	} {
 		text := strings.ReplaceAll(c.cores, "|", "")
 		var got []string
@@ -139,6 +139,15 @@ func TestWindowsFillUpOnlyWhereASentenceIsCut(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: windows of %v tokens, want %v", text, got, want)
+		}
+	}
+}
+
+func TestTextWithoutPunctuationHasAsMuchContextAfterACoreAsBefore(t *testing.T) {
+	text := strings.Repeat("一", 200)
+	for i, w := range cutter(text, 64).Cut(event.Document{Text: text})[1:4] {
+		if w.Core != span(16, 48) || len(w.IDs) != 64 {
+			t.Errorf("window %d has %d tokens and the core %v", i+1, len(w.IDs), w.Core)
 		}
 	}
 }

@@ -21,7 +21,10 @@ import (
 
 	"eventsmith.dev/eventsmith"
 	"eventsmith.dev/eventsmith/trainer/corpus"
+	"eventsmith.dev/eventsmith/trainer/encoder"
 	"eventsmith.dev/eventsmith/trainer/event"
+	"eventsmith.dev/eventsmith/trainer/synthetic"
+	"eventsmith.dev/eventsmith/trainer/wordpiece"
 )
 
 const servedExperiment = `apiVersion: eventsmith.dev/v1alpha1
@@ -31,7 +34,7 @@ spec:
   data: {train: train.jsonl, dev: dev.jsonl, test: test.jsonl}
   encoder: scratch
   training: {epochs: 3, batchSize: 2, precision: fp32, device: cpu}
-  models: [{kind: odee, training: {epochs: 8}}, {kind: idcnn, training: {epochs: 12}}, {kind: bert-rcnn, encoder: bert, training: {windowTokens: 32}}]
+  models: [{kind: odee, training: {epochs: 8}}, {kind: idcnn, training: {epochs: 12}}, {kind: bert-rcnn, encoder: bert, training: {epochs: 6, windowTokens: 32, encoderRate: 3e-3, headRate: 3e-3}}]
 `
 
 // trainServed makes one run for all the tests of extraction. It lies beside the tests' own eventsmith,
@@ -42,7 +45,7 @@ var trainServed = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(filepath.Dir(program), "served")
-	err = errors.Join(os.CopyFS(filepath.Join(dir, "bert"), os.DirFS(filepath.Join(encoderFixtures, "bert"))),
+	err = errors.Join(writeTinyBERT(filepath.Join(dir, "bert")),
 		writeTinyCorpus(dir), os.WriteFile(filepath.Join(dir, "experiment.yaml"), []byte(servedExperiment), 0o600))
 	if err != nil {
 		return "", err
@@ -54,6 +57,19 @@ var trainServed = sync.OnceValues(func() (string, error) {
 	}
 	return dir, nil
 })
+
+// writeTinyBERT writes an untrained encoder whose vocabulary lets it learn the synthetic corpus.
+func writeTinyBERT(dir string) error {
+	docs, _, _ := synthetic.Corpus(1)
+	var texts []string
+	for _, doc := range docs {
+		texts = append(texts, doc.Text)
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	return encoder.WriteRandom(dir, wordpiece.Learn(texts, 1000), encoder.Config{Width: 32, Layers: 1, Heads: 2, Inner: 64, Positions: 64})
+}
 
 // served gives a path below the folder that holds the corpus, and the run in out.
 func served(t testing.TB, path string) string {
